@@ -1,0 +1,1 @@
+"""Co-expression networks as in WGCNA (Langfelder and Horvath 2008)."""

@@ -1,0 +1,100 @@
+"""An expression matrix, read in blocks of rows wherever it lives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from genewire.core.memory import require_memory
+from genewire.core.parallel import slices
+
+_BLOCK_ENTRIES = 2**24
+
+
+@dataclass(frozen=True)
+class Expression:
+    """Chosen rows and columns of a matrix: in memory, backed by a file, or a Dask array.
+
+    Attributes
+    ----------
+    matrix
+        Observations x genes. It is only ever sliced by consecutive rows, and never changed.
+    rows
+        The chosen rows, in rising order.
+    columns
+        The chosen columns, in any order.
+    """
+
+    matrix: Any
+    rows: np.ndarray
+    columns: np.ndarray
+
+    @classmethod
+    def of(cls, matrix: Any) -> Expression:
+        """Choose the whole matrix."""
+        if sparse.issparse(matrix):
+            matrix = matrix.tocsr()
+        return cls(matrix, np.arange(matrix.shape[0]), np.arange(matrix.shape[1]))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of chosen rows and columns."""
+        return len(self.rows), len(self.columns)
+
+    def take(self, rows: Any = slice(None), columns: Any = slice(None)) -> Expression:
+        """Narrow the choice by masks, or by positions (rising, for rows)."""
+        return replace(self, rows=self.rows[rows], columns=self.columns[columns])
+
+    def blocks(self) -> Iterator[tuple[slice, Any]]:
+        """Yield positions among the chosen rows, and those rows as an array or CSR array.
+
+        The cuts depend on the shape alone, so sums round alike in memory and from disk.
+        """
+        n_rows, n_columns = self.matrix.shape
+        every_column = np.array_equal(self.columns, np.arange(n_columns))
+        for span in slices(n_rows, max(2048, _BLOCK_ENTRIES // max(n_columns, 1))):
+            part = slice(*np.searchsorted(self.rows, [span.start, span.stop]))
+            if part.start == part.stop:
+                continue
+            block = self.matrix[span]
+            block = block.compute() if hasattr(block, "compute") else block
+            block = sparse.csr_array(block) if sparse.issparse(block) else np.asarray(block)
+            if part.stop - part.start < block.shape[0]:
+                block = block[self.rows[part] - span.start]
+            yield part, block if every_column else block[:, self.columns]
+
+    def dense_blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
+        """Yield the same blocks as new float64 arrays."""
+        for part, block in self.blocks():
+            values = block.astype(np.float64)
+            yield part, values.toarray() if sparse.issparse(values) else values
+
+    def to_numpy(self) -> np.ndarray:
+        """Return the choice as one new float64 array, if it fits."""
+        what = f"A dense matrix of {self.shape[0]:,} rows x {self.shape[1]:,} genes"
+        remedy = "Choose fewer genes with mask_var=, or merge cells with pp.metacells."
+        require_memory(8.0 * self.shape[0] * self.shape[1], what, remedy)
+        out = np.empty(self.shape)
+        for part, block in self.dense_blocks():
+            out[part] = block
+        return out
+
+    def holds_counts(self) -> bool:
+        """Whether the first block with any value holds only whole, non-negative numbers."""
+        for _, block in self.blocks():
+            values = block.data if sparse.issparse(block) else block
+            if values.any():
+                return are_counts(values)
+        return True
+
+
+def are_counts(values: np.ndarray) -> bool:
+    """Whether all values are whole, finite and not negative."""
+    if values.dtype.kind == "f" and not np.isfinite(values).all():
+        return False
+    whole = values.dtype.kind != "f" or (values == np.rint(values)).all()
+    return bool(whole and values.min(initial=0) >= 0)

@@ -1,0 +1,142 @@
+"""What every network can do, whatever its form."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import DTypeLike
+from scipy import sparse
+
+from genewire.core.memory import require_square
+from genewire.core.parallel import slices
+from genewire.core.tiles import fill_symmetric
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Positions = slice | np.ndarray
+ALL = slice(None)
+
+
+class Network(ABC):
+    """A weighted graph on named nodes. Entry (i, j) is the edge from node i to node j.
+
+    Attributes
+    ----------
+    nodes
+        The names of the nodes.
+    directed
+        False if the matrix is symmetric.
+    """
+
+    def __init__(self, nodes: pd.Index, *, directed: bool = False):
+        self.nodes = pd.Index(nodes)
+        self.directed = directed
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        return f"<{type(self).__name__}: {len(self):,} nodes, {kind}>"
+
+    @abstractmethod
+    def block(
+        self, rows: Positions, cols: Positions = ALL, dtype: DTypeLike = np.float64
+    ) -> np.ndarray:
+        """Return a dense block of the matrix. It may be a view, so do not write to it."""
+
+    @abstractmethod
+    def dot(self, vectors: np.ndarray, *, transpose: bool = False) -> np.ndarray:
+        """Return `A @ vectors`, or `A.T @ vectors`, for a two-dimensional `vectors`."""
+
+    @abstractmethod
+    def take(self, positions: np.ndarray) -> Network:
+        """Return the subnetwork on these nodes, in this order."""
+
+    def for_products(self, dtype: DTypeLike) -> Network:
+        """Return the same network in the form that is fastest for many calls of `dot`."""
+        return self
+
+    def diagonal(self) -> np.ndarray:
+        """Return the weights of the self-loops."""
+        return np.concatenate([self.block(p, p).diagonal() for p in slices(len(self), 64)])
+
+    def degrees(self, *, incoming: bool = False) -> np.ndarray:
+        """Return each node's summed outgoing (or incoming) weight, self-loops aside."""
+        return self.dot(np.ones((len(self), 1)), transpose=incoming)[:, 0] - self.diagonal()
+
+    def row_blocks(self, dtype: DTypeLike = np.float64) -> Iterator[tuple[slice, np.ndarray]]:
+        """Yield the matrix as dense blocks of whole rows, a few million entries at a time."""
+        for rows in slices(len(self), max(1, 2**22 // max(len(self), 1))):
+            yield rows, self.block(rows, dtype=dtype)
+
+    def name_order(self) -> np.ndarray:
+        """Return the positions that sort the nodes by name, for results free of input order."""
+        return np.argsort(self.nodes.to_numpy(dtype=str), kind="stable")
+
+    def to_numpy(self, dtype: DTypeLike = np.float64) -> np.ndarray:
+        """Return the matrix as a new dense array."""
+        require_square(len(self), np.dtype(dtype).itemsize, "A dense network")
+        return self._dense(dtype)
+
+    def _dense(self, dtype: DTypeLike) -> np.ndarray:
+        return fill_symmetric(len(self), lambda rows, cols: self.block(rows, cols, dtype), dtype)
+
+    def to_scipy(self) -> sparse.csr_array:
+        """Return the matrix as a new sparse array."""
+        return sparse.csr_array(self.to_numpy())
+
+    def to_pandas(self) -> pd.DataFrame:
+        """Return the matrix as a labelled frame."""
+        return pd.DataFrame(self.to_numpy(), index=self.nodes, columns=self.nodes, copy=False)
+
+    def edges(self) -> pd.DataFrame:
+        """Return the `source`, `target` and `weight` of each edge; undirected ones once."""
+        matrix = self.to_scipy()
+        entries = (matrix if self.directed else sparse.triu(matrix)).tocoo()
+        ends = {"source": self.nodes[entries.row], "target": self.nodes[entries.col]}
+        return pd.DataFrame({**ends, "weight": entries.data})
+
+    def to_networkx(self) -> nx.Graph:
+        """Return a `Graph` or `DiGraph` with a `weight` on each edge."""
+        import networkx as nx
+
+        graph = nx.DiGraph() if self.directed else nx.Graph()
+        graph.add_nodes_from(self.nodes)
+        graph.add_weighted_edges_from(self.edges().itertuples(index=False))
+        return graph
+
+
+@dataclass
+class NetworkSet:
+    """One network for each group, all on the same nodes.
+
+    Attributes
+    ----------
+    networks
+        The networks by group label, in the groups' order.
+    axis
+        "var" if the nodes are genes, "obs" if they are cells.
+    constant
+        By group, the genes that did not vary there and so have no edges.
+    """
+
+    networks: dict[str, Network]
+    axis: Literal["var", "obs"] = "var"
+    constant: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def nodes(self) -> pd.Index:
+        """The names of the nodes."""
+        return next(iter(self.networks.values())).nodes
+
+    @property
+    def groups(self) -> list[str]:
+        """The group labels, in order."""
+        return list(self.networks)

@@ -1,0 +1,123 @@
+"""Networks that are a function of a thin factor, and need no nodes x nodes storage."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import DTypeLike
+
+from genewire.core.memory import free_bytes
+from genewire.core.network.base import ALL, Network, Positions
+from genewire.core.network.link import Link
+from genewire.core.parallel import slices, thread_map
+from genewire.core.tiles import TILE, dot_rows, upper_tiles
+
+# A fixed number of partial sums, so that rounding does not depend on the number of cores.
+_STRIPES = 16
+
+
+class FactoredNetwork(Network):
+    """A correlation network: `link(F F')` with a zero diagonal, for rows of F of length 1.
+
+    A row of zeros is a gene that does not vary. It has no edges.
+    """
+
+    def __init__(self, factor: np.ndarray, nodes: pd.Index, link: Link):
+        super().__init__(nodes)
+        self.factor = np.ascontiguousarray(factor)
+        self.link = link
+        self._constant = ~self.factor.any(axis=1)
+        self._kept: dict[tuple[int, int], np.ndarray] = {}
+
+    def block(
+        self, rows: Positions, cols: Positions = ALL, dtype: DTypeLike = np.float64
+    ) -> np.ndarray:
+        left, right = (self.factor[part].astype(dtype, copy=False) for part in (rows, cols))
+        weights = self.link.apply(dot_rows(left, right))
+        weights[self._constant[rows]] = 0
+        weights[:, self._constant[cols]] = 0
+        positions = np.arange(len(self))
+        if np.isin(positions[rows], positions[cols], kind="table").any():
+            weights[positions[rows, None] == positions[cols]] = 0
+        return weights
+
+    def dot(self, vectors: np.ndarray, *, transpose: bool = False) -> np.ndarray:
+        if self.link.is_identity:
+            factor = self.factor.astype(vectors.dtype, copy=False)
+            return factor @ (factor.T @ vectors) - ~self._constant[:, None] * vectors
+        vectors = np.ascontiguousarray(vectors)
+        parts = slices(len(self), TILE)
+
+        def strips(first: int) -> np.ndarray:
+            out = np.zeros_like(vectors)
+            for at in range(first, len(parts), _STRIPES):
+                rows = parts[at]
+                for cols in parts[at:]:
+                    tile = self._kept.get((rows.start, cols.start))
+                    tile = self.block(rows, cols, vectors.dtype) if tile is None else tile
+                    out[rows] += tile @ vectors[cols]
+                    if rows != cols:
+                        out[cols] += tile.T @ vectors[rows]
+            return out
+
+        return np.add.reduce(thread_map(strips, range(min(_STRIPES, len(parts)))))
+
+    def take(self, positions: np.ndarray) -> Network:
+        return FactoredNetwork(self.factor[positions], self.nodes[positions], self.link)
+
+    def diagonal(self) -> np.ndarray:
+        return np.zeros(len(self))
+
+    def for_products(self, dtype: DTypeLike) -> Network:
+        """Keep the tiles of the upper triangle, as many as fit in half of free memory."""
+        ready = FactoredNetwork(self.factor.astype(dtype), self.nodes, self.link)
+        if not self.link.is_identity:
+            room = free_bytes() // (2 * TILE**2 * np.dtype(dtype).itemsize)
+            tiles = upper_tiles(len(self))[:room]
+            blocks = thread_map(lambda tile: ready.block(*tile, dtype), tiles)
+            corners = ((rows.start, cols.start) for rows, cols in tiles)
+            ready._kept = dict(zip(corners, blocks, strict=True))
+        return ready
+
+
+class BipartiteNetwork(Network):
+    """A sources x targets matrix W, such as TFs x genes, seen as its projection `W'W`.
+
+    Attributes
+    ----------
+    factor
+        W transposed: one row for each node (target), one column for each source.
+    sources
+        The names of the sources.
+    """
+
+    def __init__(self, factor: np.ndarray, nodes: pd.Index, sources: pd.Index):
+        super().__init__(nodes)
+        self.factor = np.asarray(factor)
+        self.sources = pd.Index(sources)
+
+    def block(
+        self, rows: Positions, cols: Positions = ALL, dtype: DTypeLike = np.float64
+    ) -> np.ndarray:
+        return dot_rows(*(self.factor[part].astype(dtype, copy=False) for part in (rows, cols)))
+
+    def dot(self, vectors: np.ndarray, *, transpose: bool = False) -> np.ndarray:
+        factor = self.factor.astype(vectors.dtype, copy=False)
+        return ((vectors.T @ factor) @ factor.T).T
+
+    def take(self, positions: np.ndarray) -> Network:
+        return BipartiteNetwork(self.factor[positions], self.nodes[positions], self.sources)
+
+    def diagonal(self) -> np.ndarray:
+        return np.einsum("ij,ij->i", self.factor, self.factor, dtype=np.float64)
+
+    def for_products(self, dtype: DTypeLike) -> Network:
+        return BipartiteNetwork(self.factor.astype(dtype, copy=False), self.nodes, self.sources)
+
+    def flipped(self) -> BipartiteNetwork:
+        """Return the projection onto the sources, `W W'`."""
+        return BipartiteNetwork(self.factor.T, self.sources, self.nodes)
+
+    def bipartite(self) -> pd.DataFrame:
+        """Return W as a sources x targets frame."""
+        return pd.DataFrame(self.factor.T, index=self.sources, columns=self.nodes, copy=True)
