@@ -1,0 +1,24 @@
+"""The only code that knows the slots of AnnData and MuData, and the stored format."""
+
+from genewire.store.dataset import Container, Dataset
+from genewire.store.networks import load_networks, network_result, new_container
+from genewire.store.rankings import load_ranking, pick_label, ranked_labels, ranking_result
+from genewire.store.result import Result
+from genewire.store.slots import FORMAT_VERSION, load, save, stored_tools
+
+__all__ = [
+    "FORMAT_VERSION",
+    "Container",
+    "Dataset",
+    "Result",
+    "load",
+    "load_networks",
+    "load_ranking",
+    "network_result",
+    "new_container",
+    "pick_label",
+    "ranked_labels",
+    "ranking_result",
+    "save",
+    "stored_tools",
+]

@@ -1,0 +1,65 @@
+"""Rankings in the store: for each comparison a `score` column, then the tool's own."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from genewire.core.comparisons import Comparison, find_label
+from genewire.core.errors import InputError, preview
+from genewire.core.network import NetworkSet
+from genewire.store.result import Result
+
+
+def ranking_result(
+    tool: str,
+    networks: NetworkSet,
+    comparisons: Sequence[Comparison],
+    columns: Sequence[dict[str, Any]],
+    params: dict[str, Any],
+) -> Result:
+    """Wrap a ranker's columns, one dict for each comparison, for `save`.
+
+    A gene that is constant in a group loses its edges there for lack of data, not by rewiring.
+    It is flagged and given a score of zero.
+    """
+    groups = networks.groups
+    result = Result(tool, networks.nodes, params, networks.axis, info={"groups": groups})
+    for comparison, fields in zip(comparisons, columns, strict=True):
+        if networks.constant:
+            constant = np.any([networks.constant[groups[k]] for k in comparison.groups], axis=0)
+            fields = fields | {
+                "score": np.where(constant, 0, fields["score"]),
+                "constant": constant,
+            }
+        result.columns[comparison.name] = fields
+    sides = [(c.name, groups[c.test], groups[k]) for c in comparisons for k in c.reference]
+    result.tables["comparisons"] = pd.DataFrame(sides, columns=["comparison", "test", "reference"])
+    return result
+
+
+def ranked_labels(result: Result) -> list[str]:
+    """Return the comparisons (or groups) for which a result holds a ranking."""
+    return [label for label, fields in result.columns.items() if "score" in fields]
+
+
+def load_ranking(result: Result, comparison: Any = None) -> pd.DataFrame:
+    """Return one ranking, best first. Ties share a rank and are listed by name."""
+    if not (labels := ranked_labels(result)):
+        raise InputError(f"{result.tool} makes no ranking. Try get.table or get.network.")
+    fields = result.columns[pick_label(labels, comparison, "comparison")]
+    frame = pd.DataFrame(
+        fields, index=result.nodes.rename("gene" if result.axis == "var" else "cell")
+    )
+    frame = frame[frame["score"].notna()].sort_index()
+    frame = frame.sort_values("score", ascending=False, kind="stable")
+    frame["rank"] = frame["score"].rank(method="min", ascending=False).astype(int)
+    return frame[["score", "rank", *(field for field in fields if field != "score")]]
+
+
+def pick_label(labels: Sequence[str], wanted: Any, argument: str) -> str:
+    """Return the label asked for, which may be left unsaid if there is only one."""
+    if wanted is None and len(labels) > 1:
+        raise InputError(f"There are several. Pass {argument}=, one of {preview(labels, 50)}.")
+    return labels[0 if wanted is None else find_label(labels, wanted, argument)]
