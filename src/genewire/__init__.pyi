@@ -1,0 +1,12 @@
+from . import datasets as datasets
+from . import get as get
+from . import io as io
+from . import pl as pl
+from . import pp as pp
+from . import tl as tl
+from .core.errors import GenewireWarning as GenewireWarning
+from .core.errors import InputError as InputError
+from .core.network import Network as Network
+from .io._objects import from_networks as from_networks
+
+__version__: str

@@ -1,0 +1,92 @@
+"""Rankings, tables and networks."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+
+from genewire import store
+from genewire.core.errors import InputError, check_choice
+from genewire.core.network import Network
+
+
+def ranking(
+    adata: store.Container, key: str, *, comparison: str | None = None, mod: str | None = None
+) -> pd.DataFrame:
+    """Return a ranking of genes, best first.
+
+    Parameters
+    ----------
+    adata
+        The object that a tool wrote to.
+    key
+        The tool's `key_added`, such as "rewiring".
+    comparison
+        Which comparison, such as "stim vs ctrl". Needed only if there are several;
+        `get.comparisons` lists them.
+    mod
+        The modality of a MuData.
+
+    Returns
+    -------
+    A frame indexed by gene: `score`, `rank` (1 is best, ties share one), then the tool's own
+    columns. Genes that were not ranked are left out.
+    """
+    return store.load_ranking(_load(adata, key, mod), comparison)
+
+
+def comparisons(adata: store.Container, key: str, *, mod: str | None = None) -> list[str]:
+    """List the comparisons that `get.ranking` can return for `key`."""
+    return store.ranked_labels(_load(adata, key, mod))
+
+
+def table(
+    adata: store.Container, key: str, *, name: str | None = None, mod: str | None = None
+) -> pd.DataFrame:
+    """Return a tool's table.
+
+    Parameters
+    ----------
+    adata
+        The object that a tool wrote to.
+    key
+        The tool's `key_added`, such as "enrich".
+    name
+        Which table, for a tool that stores several. The default is its main one.
+    mod
+        The modality of a MuData.
+    """
+    result = _load(adata, key, mod)
+    if not result.tables:
+        raise InputError(f"{result.tool} makes no table. Try get.ranking or get.network.")
+    name = next(iter(result.tables)) if name is None else name
+    check_choice("name", name, result.tables)
+    return result.tables[name]
+
+
+def network(
+    adata: store.Container, group: Any = None, *, key: str = "network", mod: str | None = None
+) -> Network:
+    """Return one group's network.
+
+    Parameters
+    ----------
+    adata
+        The object that holds the network set.
+    group
+        The group. Needed only if there are several.
+    key
+        The key of a network set, or of a matrix in `.obsp` or `.varp`.
+    mod
+        The modality of a MuData.
+    """
+    networks = store.load_networks(store.Dataset(adata, mod), key)
+    return networks.networks[store.pick_label(networks.groups, group, "group")]
+
+
+def _load(adata: store.Container, key: str, mod: str | None) -> store.Result:
+    from genewire import tl
+
+    run_first = f"tl.{key}" if key in tl.__all__ else None  # type: ignore[attr-defined]
+    return store.load(store.Dataset(adata, mod), key, run_first=run_first)
