@@ -1,3 +1,4 @@
+from ._gene_adata import gene_adata as gene_adata
 from ._results import comparisons as comparisons
 from ._results import network as network
 from ._results import ranking as ranking

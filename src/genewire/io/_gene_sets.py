@@ -47,15 +47,20 @@ def match_gene_sets(
     }
 
 
-def require_overlap(genes: list[str], others: list[str], what: str) -> None:
+def require_overlap(
+    genes: list[str],
+    others: list[str],
+    what: str,
+    *,
+    remedy: str = "Check the species, or pass gene_symbols=, a .var column with matching names.",
+) -> None:
     """Stop if two lists of names seem to come from different species or naming schemes."""
     shared = len(set(genes) & set(others))
     caseless = len({name.upper() for name in genes} & {name.upper() for name in others})
     if shared <= 0.02 * min(len(genes), len(others)) or caseless > 2 * shared:
         raise InputError(
             f"Only {shared:,} of {len(genes):,} genes ({preview(genes, 3)}) are among the "
-            f"{len(others):,} of the {what} ({preview(others, 3)}). Check the species, "
-            "or pass gene_symbols=, a .var column with matching names."
+            f"{len(others):,} of the {what} ({preview(others, 3)}). {remedy}"
         )
 
 

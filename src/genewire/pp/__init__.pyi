@@ -1,2 +1,4 @@
 from ._coexpression import coexpression as coexpression
 from ._coexpression import soft_threshold as soft_threshold
+from ._networks import add_networks as add_networks
+from ._networks import transform as transform

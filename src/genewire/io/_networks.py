@@ -1,0 +1,86 @@
+"""Networks from files."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from genewire.io._align import Join, check_groups
+from genewire.io._edge_list import EdgeList
+from genewire.io._edges import edge_table, named_ends, open_edges
+from genewire.io._numbers import is_number, is_value
+from genewire.io._objects import from_networks
+from genewire.io._table import Table
+from genewire.io._text import File
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+
+def read_networks(
+    paths: Mapping[str, File],
+    *,
+    nodes: Sequence[str] | None = None,
+    directed: bool = False,
+    join: Join = None,
+) -> AnnData:
+    """Read one network file for each group, and align them by node name.
+
+    Parameters
+    ----------
+    paths
+        By group, in order: a labelled matrix, an edge list, SIF, extended SIF or GraphML, each
+        plain or gzipped. A rectangular matrix is sources x targets.
+    nodes
+        The nodes to use. The default follows `join`.
+    directed, join
+        As in `from_networks`.
+
+    Returns
+    -------
+    An object with the nodes as `.var`, no observations, and the network set "network".
+    """
+    check_groups(paths)
+    networks = {group: read_network(path) for group, path in paths.items()}
+    return from_networks(networks, nodes=nodes, directed=directed, join=join)
+
+
+def read_network(path: File) -> EdgeList | pd.DataFrame:
+    """Read one file, as edges or as a labelled matrix."""
+    found = open_edges(path)
+    if isinstance(found, EdgeList):
+        return found
+    return _matrix_table(found) if _is_matrix(found) else edge_table(found)
+
+
+def _is_matrix(table: Table) -> bool:
+    header, rows = table.header(), [row.cells for row in table.head[1:]]
+    if not rows or any(len(cells) > 1 and not is_value(cells[1]) for cells in rows[:3]):
+        return False
+    if rows[0][0] in header[1:] and not is_number(header[0]) and not is_number(rows[0][0]):
+        return True
+    ends = named_ends(header)
+    if ends and (table.width <= 4 or "source" in map(str.lower, header)):
+        return False
+    if not header[0]:
+        return all(map(is_value, rows[0][1:]))
+    return table.width > 3 and all(map(is_value, rows[0][1:]))
+
+
+def _matrix_table(table: Table) -> pd.DataFrame:
+    header, line = table.header(), table.head[0].line
+    if all(map(is_number, header)):
+        problem = "there are only numbers. Label a matrix's rows and columns, or an edge list's."
+        raise table.error(line, problem)
+    body = table.body(line, range(1, table.width))
+    names = body.text(0)
+    only_header = header[0] and len(body) == table.width and all(map(is_number, names.categories))
+    if only_header:
+        values = table.body(line).numbers(range(table.width))
+        return pd.DataFrame(values, index=header, columns=header, copy=False)
+    if (names == "").any():
+        raise body.error((names == "").argmax(), "the row has no name. Name it, or remove it.")
+    values = body.numbers(range(1, table.width))
+    return pd.DataFrame(values, index=list(names), columns=header[1:], copy=False)

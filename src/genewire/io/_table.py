@@ -1,0 +1,213 @@
+"""A delimited table as people save it: where it starts, and what its cells hold."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from io import BytesIO, TextIOWrapper
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from genewire.core.errors import InputError
+from genewire.core.parallel import thread_map
+from genewire.io._numbers import MISSING, BadNumberError, parse_numbers
+from genewire.io._text import File, at_line, decode, read_bytes, unshield
+
+_HEAD_LINES = 40
+_BLOCK_BYTES = 2**25
+
+
+class Row(NamedTuple):
+    """The trimmed cells of one line, without the empty ones at its end."""
+
+    line: int
+    cells: list[str]
+
+
+class Table:
+    """A file of rows, separated by tabs, semicolons, commas or spaces.
+
+    Attributes
+    ----------
+    head
+        The first rows, from the header (or the first row of data) on.
+    title
+        The rows above them.
+    width
+        The number of columns.
+    """
+
+    def __init__(self, path: File, content: bytes | None = None):
+        self.path = path
+        self.content = read_bytes(path) if content is None else content
+        if not self.content.isascii():
+            decode(self.content, path)
+        if (at := self.content.find(b"\0")) >= 0:
+            raise self.error(self.content.count(b"\n", 0, at) + 1, "this is not UTF-8 text.")
+        lines = list(islice(filter(_has_content, self._lines()), _HEAD_LINES))
+        if not lines:
+            raise InputError(f"{path} is empty.")
+        self.delimiter = _find_delimiter(lines)
+        rows = list(islice(self.rows(), _HEAD_LINES))
+        if not any(len(row.cells) > 1 for row in rows):
+            raise InputError(
+                f"{path} has one column. Separate its columns by tabs, commas or semicolons."
+            )
+        usual = _usual_width([row.cells for row in rows])
+        start = next(at for at, row in enumerate(rows) if not _is_title(row.cells, usual))
+        self.title, self.head = rows[:start], rows[start:]
+        self.width = max(usual, len(self.head[0].cells))
+
+    def error(self, line: int, problem: str) -> InputError:
+        """Make the error for one line."""
+        return at_line(self.path, line, problem)
+
+    def rows(self, after: int = 0) -> Iterator[Row]:
+        """Yield the rows below line `after`, empty ones and comments aside."""
+        for number, line in enumerate(islice(self._lines(), after, None), after + 1):
+            if not _has_content(line):
+                continue
+            try:
+                cells = _split(line, self.delimiter)
+            except csv.Error as error:
+                raise self.error(number, f"{error}. Check the quotation marks.") from None
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield Row(number, cells)
+
+    def header(self) -> list[str]:
+        """Return the first row as column names. R leaves out the one above the row names."""
+        cells = [unshield(cell) for cell in self.head[0].cells]
+        return ["", *cells] if len(cells) < self.width else cells
+
+    def body(self, after: int, numeric: Iterable[int] = ()) -> Body:
+        """Read the rows below line `after`. Naming the `numeric` columns only saves time."""
+        # Beside semicolons, "1.234" may mean a thousand, which only `parse_numbers` looks for.
+        for floats in dict.fromkeys([() if self.delimiter == ";" else tuple(numeric), ()]):
+            with suppress(pa.ArrowInvalid):
+                return Body(self, after, self._regular_columns(after, floats))
+        return Body(self, after, self._ragged_columns(after))
+
+    def _lines(self) -> Iterator[str]:
+        return TextIOWrapper(BytesIO(self.content), "utf-8-sig")
+
+    def _regular_columns(self, after: int, floats: Sequence[int]) -> list[pa.ChunkedArray]:
+        names = [str(column) for column in range(self.width)]
+        types = dict.fromkeys(names, pa.string()) | {str(at): pa.float64() for at in floats}
+        columns = arrow_csv.read_csv(
+            pa.BufferReader(self.content),
+            arrow_csv.ReadOptions(skip_rows=after, column_names=names, block_size=_BLOCK_BYTES),
+            arrow_csv.ParseOptions(delimiter=self.delimiter),
+            arrow_csv.ConvertOptions(column_types=types, null_values=MISSING, check_utf8=False),
+        ).columns
+        text = [column for column in columns if column.type == pa.string()]
+        untidy = r'^\s|\s$|["\r\n]'
+        if _matches(text, untidy) or _matches(columns[:1], r"^$|^#"):
+            raise pa.ArrowInvalid("These rows need reading one by one.")
+        return columns
+
+    def _ragged_columns(self, after: int) -> list[pa.ChunkedArray]:
+        rows, batches = map(self._padded, self.rows(after)), []
+        while batch := list(islice(rows, 1 + 2**20 // self.width)):
+            batches.append([pa.array(column, pa.string()) for column in zip(*batch, strict=True)])
+        return [pa.chunked_array([b[at] for b in batches], pa.string()) for at in range(self.width)]
+
+    def _padded(self, row: Row) -> list[str]:
+        if len(row.cells) > self.width:
+            problem = f"{len(row.cells):,} fields, where other lines have {self.width:,}."
+            raise self.error(row.line, f"{problem} Quote names that hold {self.delimiter!r}.")
+        return row.cells + [""] * (self.width - len(row.cells))
+
+
+class Body:
+    """The rows of a table below its header, by column."""
+
+    def __init__(self, table: Table, after: int, columns: list[pa.ChunkedArray]):
+        self.table, self.after, self.columns = table, after, columns
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def error(self, row: int, problem: str) -> InputError:
+        """Make the error for one row, counted from zero."""
+        return self.table.error(next(islice(self.table.rows(self.after), row, None)).line, problem)
+
+    def text(self, column: int) -> pd.Categorical:
+        """Return a column as text, exactly as written: `NA` and `007` are names."""
+        coded = self.columns[column].combine_chunks().dictionary_encode()
+        names = np.array([unshield(name) for name in coded.dictionary.to_pylist()], object)
+        codes, distinct = pd.factorize(names)
+        return pd.Categorical.from_codes(codes[coded.indices.to_numpy()], distinct)
+
+    def numbers(self, columns: Sequence[int]) -> np.ndarray:
+        """Return columns as a rows x columns array, with NaN for what is missing."""
+        chosen = [self.columns[at] for at in columns]
+        if all(column.type == pa.float64() for column in chosen):
+            out = np.empty((len(chosen), len(self)))
+            thread_map(lambda at: np.copyto(out[at], chosen[at].to_numpy()), range(len(chosen)))
+            return out.T
+        try:
+            values = parse_numbers(_joined(chosen), self.table.delimiter)
+        except BadNumberError as error:
+            raise self.error(error.position % len(self), str(error)) from None
+        return values.reshape(len(chosen), len(self)).T
+
+
+def _joined(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
+    return pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
+
+
+def _matches(columns: Sequence[pa.ChunkedArray], pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(_joined(columns), pattern)).as_py())
+
+
+def _has_content(line: str) -> bool:
+    """Whether a line is neither empty nor a comment. `#node1` may be a header, so is kept."""
+    return not re.match(r"[\s,;]*$|#[#\s!]", line)
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    reader = csv.reader([line.strip(" \n")], delimiter=delimiter, skipinitialspace=True)
+    cells = next(reader)
+    if line.count('"') % 2 and re.search(rf'(^|{delimiter}) *"[^"]*$', line):
+        raise csv.Error("a quoted name does not end")
+    return [cell.strip() for cell in cells]
+
+
+def _usual_width(rows: Sequence[Sequence[str]]) -> int:
+    """Return the commonest number of cells above one; in a tie, that of the lower rows."""
+    widths = Counter(len(cells) for cells in reversed(rows) if len(cells) > 1)
+    return max(widths, key=widths.__getitem__, default=0)
+
+
+def _find_delimiter(lines: list[str]) -> str:
+    def regular_lines(delimiter: str) -> int:
+        rows = []
+        for line in lines:
+            with suppress(csv.Error):
+                rows.append(_split(line, delimiter))
+        width = _usual_width(rows)
+        return sum(max(width - 1, 2) <= len(cells) <= width for cells in rows)
+
+    fit = {delimiter: regular_lines(delimiter) for delimiter in "\t;, "}
+    likely = [delimiter for delimiter in fit if 2 * fit[delimiter] >= len(lines)] or list(fit)
+    lower_half = "".join(lines[len(lines) // 2 :])
+    if len(likely) > 1 and not re.search(r"(?<!\d),|,(?!\d)|\.\d+,|,\d+[.,]", lower_half):
+        likely = [delimiter for delimiter in likely if delimiter != ","]  # decimal commas
+    marks = [delimiter for delimiter in likely if delimiter != " " and fit[delimiter]]
+    return max(marks or [" "], key=fit.__getitem__)
+
+
+def _is_title(cells: list[str], width: int) -> bool:
+    """Whether a row is too short to be the header, or a sentence that spaces have cut up."""
+    return len(cells) < max(width - 1, 2)
