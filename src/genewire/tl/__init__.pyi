@@ -1,7 +1,13 @@
 from ._baselines import degree_difference as degree_difference
 from ._baselines import edge_difference as edge_difference
+from ._compare_operators import compare_clusterings as compare_clusterings
+from ._compare_operators import compare_diffusions as compare_diffusions
 from ._enrich import enrich as enrich
+from ._graphlets import graphlet_degrees as graphlet_degrees
+from ._graphlets import graphlet_distance as graphlet_distance
+from ._graphlets import graphlet_network as graphlet_network
 from ._node2vec2rank import node2vec2rank as node2vec2rank
+from ._rewiring import rewiring as rewiring
 from ._spectral import diffusion as diffusion
 from ._spectral import spectral_clustering as spectral_clustering
 from ._spectral import spectral_embedding as spectral_embedding
