@@ -14,6 +14,15 @@ def missing(reason):
     pytest.skip(reason)
 
 
+def mudata_of(**modalities):
+    """Join AnnData objects in a MuData."""
+    import mudata
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="mudata")  # its own deprecations
+        return mudata.MuData(modalities)
+
+
 def round_trip(adata, folder, suffix="h5ad"):
     """Write an object as h5ad, zarr or h5mu and read it back."""
     path = folder / f"result.{suffix}"
@@ -22,7 +31,7 @@ def round_trip(adata, folder, suffix="h5ad"):
         if suffix == "h5mu":
             import mudata
 
-            mudata.MuData({"rna": adata}).write_h5mu(path)
+            mudata_of(rna=adata).write_h5mu(path)
             return mudata.read_h5mu(path)["rna"]
         getattr(adata, f"write_{suffix}")(path)
         return getattr(ad, f"read_{suffix}")(path)

@@ -9,6 +9,8 @@ from numbers import Real
 from traceback import walk_stack
 from typing import Any
 
+import numpy as np
+
 logger = logging.getLogger("genewire")
 
 
@@ -74,4 +76,4 @@ def as_list(value: Any) -> list[Any]:
     """Accept nothing, one item or many where a list is meant."""
     if value is None:
         return []
-    return [value] if isinstance(value, str) or not isinstance(value, Iterable) else list(value)
+    return [value] if isinstance(value, str) or not np.iterable(value) else list(value)

@@ -3,11 +3,13 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.linalg import lapack
 
 from genewire.core.errors import InputError
 from genewire.core.memory import require_square
+from genewire.core.network import component_labels, from_matrix
 from genewire.core.tiles import fill_symmetric
 
 
@@ -29,13 +31,15 @@ def laplacian_pinv(weights: Any) -> np.ndarray:
     """
     n = weights.shape[0]
     require_square(n, 16, "The inverse Laplacian")
+    if component_labels([from_matrix(weights, pd.RangeIndex(n))]).any():
+        raise InputError("The network must be connected. Use its largest connected part.")
     matrix = laplacian(weights)
     matrix = matrix.toarray() if sparse.issparse(matrix) else matrix
     scale = matrix.trace() / n or 1.0
     matrix += scale / n
     factor, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
     if failed:
-        raise InputError("The network must be connected, with no negative weight.")
+        raise InputError("The network has negative weights, or parts joined only by rounding.")
     upper = lapack.dpotri(factor, lower=True, overwrite_c=True)[0].T
     return fill_symmetric(n, lambda rows, cols: upper[rows, cols] - 1 / (scale * n), np.float64)
 

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 import joblib
+import scipy.linalg  # noqa: F401  (SciPy's own BLAS must be loaded to be found and limited)
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 

@@ -5,12 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
+from scipy import linalg
 
 from genewire.core.errors import InputError
 from genewire.core.tiles import dot_rows
 
 _BLOCKS_BEFORE_RESTART = 10
-_MAX_ROUNDS = 2000
+_MAX_ROUNDS = 5000
+_MAX_REFRESHES = 3
+# Eigenvalues below this share of the first are lost in the projected problem, and count as zero.
+_RANGE = 1e-14
 
 
 class Eigenpairs(NamedTuple):
@@ -50,12 +54,13 @@ def top_eigenpairs(
     n, width = start.shape
     eps = float(np.finfo(start.dtype).eps)
     keep = max(k + width, 2 * k)
-    capacity = min(n, keep + _BLOCKS_BEFORE_RESTART * width)
+    capacity = min(n, keep + max(_BLOCKS_BEFORE_RESTART * width, 2 * k))
     # Vectors are rows here, so that every slice of the basis is contiguous.
     basis = np.empty((capacity, n), start.dtype)
     images = np.empty((0, 0), start.dtype)
     projected = np.zeros((capacity, capacity))
-    block, size, graded = _orthonormal(start.T, basis[:0]), 0, False
+    rounding = np.zeros(capacity)  # the squared error that each image carries
+    block, size, refreshes = _orthonormal(start.T, basis[:0]), 0, 0
     for _ in range(_MAX_ROUNDS):
         image = apply(block.T).T
         if not images.size:
@@ -65,31 +70,44 @@ def top_eigenpairs(
         basis[new], images[new] = block, image
         overlap = images[new, :n] @ basis[:size].T
         projected[new, :size] = overlap
-        values, ritz = np.linalg.eigh(projected[:size, :size])
-        values, ritz = values[::-1], np.ascontiguousarray(ritz.T[::-1], start.dtype)
+        rounding[new] = np.square(4 * eps * overlap.astype(np.float64)).sum(axis=1)
+        values, ritz = _ritz_pairs(projected[:size, :size], start.dtype, graded=refreshes > 0)
         remainder = images[new, :n] - overlap @ basis[:size]
         block = _orthonormal(remainder, basis[:size])[: n - size]
-        residuals = np.linalg.norm(ritz[:k, new] @ (remainder @ block.T), axis=1)
-        floor = (100 * eps) ** 2 * values[0]
-        wanted = np.maximum(values[:k], floor)
-        if size >= k and not graded and eps * values[0] > tolerance * wanted[-1]:
-            # Rounding in the large pairs would drown the small ones. Multiplying the Ritz
-            # vectors afresh gives each an error in proportion to its own size.
-            block, size, graded = ritz[: max(k, width)] @ basis[:size], 0, True
-        elif not len(block) or (size >= k and (residuals <= tolerance * wanted).all()):
+        coupling = (remainder @ block.T).astype(np.float64)
+        residuals = np.linalg.norm(ritz[:k, new] @ coupling, axis=1)
+        floor = max((100 * eps) ** 2, _RANGE) * values[0]
+        allowed = tolerance * np.maximum(values[:k], floor)
+        noise = np.sqrt(ritz[:k] ** 2 @ rounding[:size])
+        if len(block) and (size < k or (residuals > np.maximum(allowed, noise)).any()):
+            if size + len(block) > capacity:
+                best = ritz[:keep]
+                basis[:keep], images[:keep] = best @ basis[:size], best @ images[:size]
+                rounding[:keep] = best**2 @ rounding[:size]
+                projected[:keep, :keep], size = np.diag(values[:keep]), keep
+        elif (noise > allowed).any() and refreshes < _MAX_REFRESHES:
+            # Rounding in the large pairs drowns the small ones. Multiplying the Ritz vectors
+            # afresh gives each an error in proportion to its own size.
+            block, size, refreshes = ritz[: max(k, width)] @ basis[:size], 0, refreshes + 1
+        else:
             found = ritz[: np.count_nonzero(values[:k] > floor)]
             vectors, image = found @ basis[:size], found @ images[:size]
             signs = _signs(vectors)
             return Eigenpairs(values[: len(found)], (signs * vectors).T, (signs * image).T)
-        elif size + len(block) > capacity:
-            basis[:keep], images[:keep] = ritz[:keep] @ basis[:size], ritz[:keep] @ images[:size]
-            projected[:keep, :keep], size = np.diag(values[:keep]), keep
     raise InputError(f"The top {k} eigenvectors did not converge. Ask for fewer dimensions.")
 
 
 def fix_signs(vectors: np.ndarray) -> np.ndarray:
     """Make the largest entry of each column positive."""
     return vectors * _signs(vectors.T).T
+
+
+def _ritz_pairs(
+    projected: np.ndarray, dtype: DTypeLike, *, graded: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return falling eigenvalues, and vectors as rows. Only QR keeps small values accurate."""
+    values, vectors = linalg.eigh(projected, driver="ev") if graded else np.linalg.eigh(projected)
+    return values[::-1], np.ascontiguousarray(vectors.T[::-1], dtype)
 
 
 def _signs(rows: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from natsort import natsorted
 
 from genewire.core.comparisons import find_label
 from genewire.core.errors import InputError, MissingError, as_list, preview, warn
@@ -69,8 +70,10 @@ class Dataset:
     def groups(self, groupby: str | None, groups: Any = None) -> Groups:
         """Sort the rows by a column, in category order, or only into `groups`, in that order."""
         if groupby is None:
+            if groups is not None:
+                raise InputError("groups= needs groupby=, the column that holds those groups.")
             return Groups([ONE_GROUP], np.zeros(self.adata.n_obs, int))
-        values = pd.Categorical(self.column(groupby)).remove_unused_categories()
+        values = _as_categories(self.column(groupby))
         if not len(values.categories):
             raise InputError(f"No observation has a label in {groupby!r}. Name another column.")
         if unlabelled := int(values.isna().sum()):
@@ -102,7 +105,14 @@ class Dataset:
         values = self.column(mask_var, "var") if isinstance(mask_var, str) else mask_var
         if isinstance(values, pd.Series) and genes.isin(values.index).all():
             values = values.reindex(genes)
-        values = pd.Series(np.asarray(values).ravel()).infer_objects()
+        elif (
+            isinstance(values, pd.Series)
+            and values.dtype == bool
+            and values.index.dtype.kind == "O"
+        ):
+            absent = preview(genes.difference(values.index))
+            raise MissingError(f"The index of mask_var lacks these genes: {absent}.")
+        values = pd.Series(np.asarray(as_list(values)).ravel()).infer_objects()
         if not isinstance(mask_var, str) and pd.api.types.infer_dtype(values) == "string":
             if len(unknown := values[~values.isin(genes)]):
                 raise MissingError(f"mask_var names genes that are absent: {preview(unknown)}.")
@@ -161,3 +171,14 @@ class Dataset:
                 "and sc.pp.log1p or with gw.pp.metacells, or name a normalised layer=."
             )
         return expression
+
+
+def _as_categories(column: pd.Series) -> pd.Categorical:
+    """Order text as anndata does when it writes a file: "day2" before "day10". "" is no label."""
+    values = pd.Categorical(column).remove_unused_categories()
+    labels = [label for label in values.categories if label != ""]
+    if not isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.kind == "O":
+        labels = natsorted(labels)
+    if len(set(map(str, labels))) < len(labels):
+        raise InputError(f"{column.name!r} mixes numbers and text. Convert it with .astype(str).")
+    return values.set_categories(labels)

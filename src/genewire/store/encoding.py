@@ -24,11 +24,13 @@ def storable(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): storable(item) for key, item in value.items()}
     if isinstance(value, pd.DataFrame):
-        columns = {name: _storable_column(value[name]) for name in value}
+        columns = {name: storable_column(value[name]) for name in value}
         return pd.DataFrame(columns, index=pd.RangeIndex(len(value)))
-    if isinstance(value, list | tuple | range | pd.Index | pd.Series):
-        array = np.asarray(list(value))
+    if isinstance(value, list | tuple | range | set | pd.Index | pd.Series | pd.Categorical):
+        array = np.asarray(sorted(value) if isinstance(value, set) else list(value))
         return array.astype(str).astype(object) if array.dtype.kind in "UO" else array
+    if isinstance(value, np.random.Generator):
+        return "Generator"
     return str(value) if isinstance(value, PathLike) else value
 
 
@@ -45,11 +47,18 @@ def restored(value: Any, *, lists: bool = False) -> Any:
     return value
 
 
-def _storable_column(values: Any) -> Any:
+def storable_column(values: Any) -> Any:
     """Text becomes categorical, the one text type that holds missing values in every format."""
     series = pd.Series(values)
-    if series.dtype.kind in "biuf":
-        return series.to_numpy()
+    if pd.api.types.infer_dtype(series) in (
+        "integer",
+        "floating",
+        "mixed-integer-float",
+        "boolean",
+    ):
+        return (
+            series.astype(float).to_numpy() if series.hasnans else series.infer_objects().to_numpy()
+        )
     text = pd.Categorical(series)
     return pd.Categorical.from_codes(text.codes, pd.Index(map(str, text.categories), dtype=object))
 
@@ -59,8 +68,7 @@ def _plain_column(series: pd.Series) -> np.ndarray:
 
 
 def spread_column(values: Any, positions: np.ndarray, n: int) -> Any:
-    """Place the nodes' values among all `n` rows. Other rows are missing, or False."""
-    values = _storable_column(values)
+    """Place a storable column among all `n` rows. Other rows are missing, or False."""
     sources = np.full(n, -1)
     sources[positions] = np.arange(len(positions))
     fill = False if values.dtype == bool else None

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from anndata import AnnData
 
@@ -30,6 +31,10 @@ def load_networks(data: Dataset, key: str) -> NetworkSet:
         for axis in ("obs", "var"):
             if key in getattr(data.adata, f"{axis}p"):
                 matrix = data.matrix(key, f"{axis}p")
+                if not np.isfinite(matrix.sum(dtype=np.float64)):
+                    raise InputError(
+                        f".{axis}p[{key!r}] has missing or infinite weights. Set them to 0."
+                    )
                 network = from_matrix(matrix, data.names(axis), directed=not is_symmetric(matrix))
                 return NetworkSet({ONE_GROUP: network}, axis)  # type: ignore[arg-type]
     result = load(data, key, run_first="pp.coexpression or gw.pp.add_networks")

@@ -11,6 +11,8 @@ from genewire.core.errors import InputError, preview
 from genewire.core.network import NetworkSet
 from genewire.store.result import Result
 
+_UNCHANGED = {"score": 0, "direction": "none"}
+
 
 def ranking_result(
     tool: str,
@@ -29,10 +31,9 @@ def ranking_result(
     for comparison, fields in zip(comparisons, columns, strict=True):
         if networks.constant:
             constant = np.any([networks.constant[groups[k]] for k in comparison.groups], axis=0)
-            fields = fields | {
-                "score": np.where(constant, 0, fields["score"]),
-                "constant": constant,
-            }
+            blanks = {name: blank for name, blank in _UNCHANGED.items() if name in fields}
+            fields = fields | {f: np.where(constant, b, fields[f]) for f, b in blanks.items()}
+            fields["constant"] = constant
         result.columns[comparison.name] = fields
     sides = [(c.name, groups[c.test], groups[k]) for c in comparisons for k in c.reference]
     result.tables["comparisons"] = pd.DataFrame(sides, columns=["comparison", "test", "reference"])

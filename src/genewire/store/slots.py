@@ -36,6 +36,9 @@ def save(data: Dataset, key: str, result: Result, *, copy: bool = False) -> Cont
         raise InputError(f"key_added must be a name without slashes; got {key!r}.")
     if key in data.adata.uns and key not in stored_tools(data):
         raise InputError(f".uns[{key!r}] holds something else. Choose another key_added.")
+    old = data.adata.uns.get(key)
+    if old and old["networks"] and not result.networks and old["tool"] != result.tool:
+        raise InputError(f"{key!r} holds networks, which would be lost. Change key_added.")
     if data.adata.isbacked and (copy or data.adata.is_view):
         raise InputError("A backed object cannot be copied or sliced here. Call .to_memory().")
     record, writes = _encode(data, key, result)
@@ -144,17 +147,22 @@ def _parts(data: Dataset, key: str, result: Result) -> Iterator[tuple[_Entry, An
         yield entry("members", "", "used", axis), np.isin(np.arange(n), positions), None
     for label, columns in result.columns.items():
         for field, values in columns.items():
-            dtype = pd.Series(values).dtype
-            kind = dtype.name if dtype.kind in "biuf" else "category"
-            column = encoding.spread_column(values, positions, n)
-            yield entry("columns", label, field, axis, kind), column, None
+            plain = encoding.storable_column(values)
+            column = encoding.spread_column(_one_per_node(plain, positions), positions, n)
+            yield entry("columns", label, field, axis, plain.dtype.name), column, None
     for label, arrays in result.arrays.items():
         for field, values in arrays.items():
-            array = encoding.spread_array(values, positions, n)
+            array = encoding.spread_array(_one_per_node(values, positions), positions, n)
             yield entry("arrays", label, field, f"{axis}m"), array, None
     for label, network in result.networks.items():
         slot = axis + ("m" if isinstance(network, FactoredNetwork | BipartiteNetwork) else "p")
         yield entry("networks", label, "", slot), *encoding.encode_network(network, positions, n)
+
+
+def _one_per_node(values: Any, positions: np.ndarray) -> Any:
+    if values.shape[0] != len(positions):
+        raise ValueError(f"A result has {values.shape[0]} rows for {len(positions)} nodes.")
+    return values
 
 
 def _commit(data: Dataset, key: str, record: dict[str, Any], writes: dict[_Entry, Any]) -> None:

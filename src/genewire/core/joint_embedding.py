@@ -1,0 +1,98 @@
+"""Unfolded adjacency spectral embedding (Gallagher et al. 2021): one space for all networks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+from scipy import sparse
+
+from genewire.core.errors import InputError
+from genewire.core.network import Network, component_labels
+from genewire.core.spectral import random_start, top_eigenpairs
+
+# The sides of the adjacency matrix that describe a node: True is its column, False its row.
+EDGES = {"both": (True, False), "in": (True,), "out": (False,)}
+
+# Up to this many nodes double precision costs little.
+_SMALL = 1500
+# Single precision resolves singular values down to this share of the first.
+_SINGLE_RANGE = 1e-4
+# Narrower blocks need fewer products in all, but below this width BLAS only waits for memory.
+_WIDTH = 16
+
+
+class Embedding(NamedTuple):
+    """Positions as networks x nodes x dimensions, and the singular values."""
+
+    positions: np.ndarray
+    singular_values: np.ndarray
+
+
+def embed(
+    networks: Sequence[Network], dim: int, *, edges: str = "both", exact: bool | None = None
+) -> Embedding:
+    """Return the blocks of `V sqrt(S)` of `(A1 | ... | AK)`, cut to its rank if that is lower.
+
+    `exact` asks for double precision. Without it, single precision is tried first.
+    """
+    n = len(networks[0])
+    dim = min(dim, n)
+    sides = EDGES[edges] if any(network.directed for network in networks) else (True,)
+    exact = n <= _SMALL if exact is None else exact
+    if not exact:
+        found = _solve(networks, sides, dim, np.float32, 1e-3)
+        singular = found.singular_values
+        exact = len(singular) < dim or singular[-1] < _SINGLE_RANGE * singular[0]
+    if exact:
+        found = _solve(networks, sides, dim, np.float64, 1e-5)
+    if not len(found.singular_values):
+        raise InputError("The networks have no edges. Check the threshold or the input files.")
+    return found
+
+
+def _solve(
+    networks: Sequence[Network], sides: Sequence[bool], dim: int, dtype: DTypeLike, tolerance: float
+) -> Embedding:
+    ready = [network.for_products(dtype) for network in networks]
+    scale = 0.0
+
+    def apply(block: np.ndarray) -> np.ndarray:
+        nonlocal scale
+        parts = list(zip(sides, np.split(block, len(sides)), strict=True))
+        halves = [np.add.reduce([a.dot(x, transpose=side) for side, x in parts]) for a in ready]
+        # Squares of very large or small weights would leave the range of single precision.
+        scale = scale or float(np.abs(halves).max()) or 1.0
+        if not np.isfinite(scale):
+            raise InputError("The networks have missing or infinite weights. Set those to 0.")
+        halves = [half / scale for half in halves]
+        image = [
+            sum(a.dot(half, transpose=not side) for a, half in zip(ready, halves, strict=True))
+            / np.asarray(scale, dtype)
+            for side in sides
+        ]
+        return np.vstack(image + halves)
+
+    n, order = len(networks[0]), networks[0].name_order()
+    order = np.concatenate([order + n * at for at in range(len(sides))])
+    pairs = top_eigenpairs(apply, random_start(order, _WIDTH, dtype), dim, tolerance)
+    values = pairs.values
+    if (values[_WIDTH - 1 :] > (1 - 10 * tolerance) * values[: 1 - _WIDTH]).any():
+        # A value fills the block, so it may have more copies than the block could find.
+        pairs = top_eigenpairs(apply, random_start(order, dim + 8, dtype), dim, tolerance)
+    singular = scale * np.sqrt(pairs.values)
+    vectors = pairs.images[len(order) :].reshape(len(networks), n, len(singular))
+    positions = vectors * (scale / np.sqrt(singular))
+    return Embedding(positions * _reached(networks, positions, tolerance), singular)
+
+
+def _reached(networks: Sequence[Network], positions: np.ndarray, tolerance: float) -> np.ndarray:
+    """Tell, as nodes x dimensions, whether a dimension lies on the node's connected part.
+
+    On other parts it is zero but for the solver's error, whose angles must not be ranked.
+    """
+    mass = np.einsum("knd,knd->nd", positions, positions)
+    placed = mass.any(axis=1)
+    labels = component_labels(networks, among=placed)
+    members = sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
+    return (members @ mass > tolerance * mass.sum(axis=0))[labels]

@@ -1,0 +1,23 @@
+import dask.array
+import numpy as np
+import pytest
+from scipy import sparse
+
+from genewire.core import expression
+from genewire.core.expression import Expression
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csc_matrix, dask.array.from_array])
+def test_a_choice_read_in_blocks(form, monkeypatch):
+    monkeypatch.setattr(expression, "_BLOCK_ENTRIES", 1)
+    matrix = np.random.default_rng(0).poisson(1, (7000, 5)).astype(np.uint8)
+    rows = np.r_[0:2048, 6200:7000:3]
+    chosen = Expression.of(form(matrix)).take(rows, [4, 0, 2]).take(columns=[2, 0])
+    np.testing.assert_array_equal(chosen.to_numpy(), matrix[rows][:, [2, 4]])
+
+
+@pytest.mark.parametrize(
+    ("value", "counts"), [(3, True), (0.5, False), (-1, False), (np.nan, False)]
+)
+def test_holds_counts(value, counts):
+    assert Expression.of(np.array([[0.0, 2], [value, 1]])).holds_counts() is counts
