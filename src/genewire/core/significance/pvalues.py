@@ -3,11 +3,14 @@
 import numpy as np
 
 
-def adjust(pvalues: np.ndarray) -> np.ndarray:
-    """Return Benjamini-Hochberg adjusted p-values. NaN stays NaN and is not counted."""
+def adjust(pvalues: np.ndarray, n_tests: int | None = None) -> np.ndarray:
+    """Return Benjamini-Hochberg adjusted p-values. NaN stays NaN and is not counted.
+
+    `n_tests` is the full number of tests, where only the smallest p-values are given.
+    """
     pvalues = np.asarray(pvalues, float)
     order = np.argsort(pvalues)[: np.count_nonzero(~np.isnan(pvalues))]
-    scaled = pvalues[order] * len(order) / np.arange(1, len(order) + 1)
+    scaled = pvalues[order] * (n_tests or len(order)) / np.arange(1, len(order) + 1)
     adjusted = np.full(len(pvalues), np.nan)
     adjusted[order] = np.minimum(np.minimum.accumulate(scaled[::-1])[::-1], 1)
     return adjusted

@@ -1,0 +1,98 @@
+"""Real counts with a known truth: no change, or rewiring planted in chosen genes."""
+
+import anndata as ad
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+N_PLANTED = 50
+N_CONNECTED = 200
+
+
+def most_detected(adata, n_genes=1000):
+    """Return dense counts of the most often detected genes."""
+    detected = np.asarray((adata.X > 0).sum(axis=0)).ravel()
+    genes = np.sort(np.argsort(-detected, kind="stable")[:n_genes])
+    counts = sparse.csr_array(adata.X)[:, genes].toarray().astype(np.int64)
+    return ad.AnnData(counts, obs=adata.obs.copy(), var=adata.var.iloc[genes].copy())
+
+
+def control_cells(folder, n_genes=1000):
+    kang = ad.read_h5ad(folder / "kang_ifnb.h5ad")
+    return most_detected(kang[kang.obs["condition"] == "ctrl"], n_genes)
+
+
+def labelled(cells, second):
+    """Return a copy whose `group` is "b" where `second` holds, and "a" elsewhere."""
+    cells = cells.copy()
+    cells.obs["group"] = pd.Categorical(np.where(second, "b", "a"))
+    return cells
+
+
+def random_split(cells, rng, share=0.5):
+    return labelled(cells, rng.permutation(cells.n_obs) < share * cells.n_obs)
+
+
+def lower_depth(cells, rng):
+    cells = random_split(cells, rng)
+    second = (cells.obs["group"] == "b").to_numpy()
+    cells.X[second] = rng.binomial(cells.X[second], 0.4)
+    return cells
+
+
+def more_cells(cells, rng):
+    return random_split(cells, rng, share=5 / 6)
+
+
+def lower_genes(cells, rng):
+    cells = random_split(cells, rng)
+    part = np.ix_(cells.obs["group"] == "b", rng.permutation(cells.n_vars) < cells.n_vars // 5)
+    cells.X[part] = rng.binomial(cells.X[part], 0.2)
+    return cells
+
+
+def split_donors(cells, rng, each=4):
+    donors = rng.permutation(np.unique(cells.obs["donor"]))[: 2 * each]
+    cells = cells[cells.obs["donor"].isin(donors)]
+    return labelled(cells, cells.obs["donor"].isin(donors[:each]))
+
+
+def shift_cell_types(cells, rng):
+    """Send three in four monocytes to one group, and three in four other cells to the other."""
+    cells = cells[cells.obs["cell_type"].notna()]
+    monocyte = cells.obs["cell_type"].astype(str).str.contains("Mono")
+    return labelled(cells, rng.random(cells.n_obs) < np.where(monocyte, 0.75, 0.25))
+
+
+def log_normalised(counts):
+    return np.log1p(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1) * 1e4)
+
+
+def connected_genes(cells, rng):
+    """Draw the genes to plant from those with the largest summed |correlation|, depth aside."""
+    depth = np.log(cells.X.sum(axis=1))
+    terms = np.vander(depth - depth.mean(), 3)
+    values = log_normalised(cells.X)
+    values -= terms @ np.linalg.lstsq(terms, values)[0]
+    strength = np.abs(np.corrcoef(values.T)).sum(axis=1)
+    return rng.choice(np.argsort(-strength)[:N_CONNECTED], N_PLANTED, replace=False)
+
+
+def plant_switch(cells, rng):
+    """Let pairs of well-connected genes exchange their counts in group "b"."""
+    genes, rows = connected_genes(cells, rng), np.flatnonzero(cells.obs["group"] == "b")
+    cells.X[np.ix_(rows, genes)] = cells.X[np.ix_(rows, genes[::-1])]
+    cells.var["planted"] = np.isin(np.arange(cells.n_vars), genes)
+    return cells
+
+
+def plant_loss(cells, rng):
+    """Shuffle well-connected genes' counts in half of group "b", between cells of like depth."""
+    genes, rows = connected_genes(cells, rng), np.flatnonzero(cells.obs["group"] == "b")
+    depth = cells.X.sum(axis=1)
+    for gene in genes:
+        half = rng.choice(rows, len(rows) // 2, replace=False)
+        for alike in np.array_split(half[np.argsort(depth[half])], 10):
+            cells.X[alike, gene] = cells.X[rng.permutation(alike), gene]
+    cells.var["planted"] = np.isin(np.arange(cells.n_vars), genes)
+    return cells

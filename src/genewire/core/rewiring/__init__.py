@@ -1,0 +1,1 @@
+"""The calibrated test of rewiring, from counts to p-values."""

@@ -1,0 +1,70 @@
+"""The change in correlation under every split, as one linear map of the units' products."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.core.rewiring.moments import Moments
+
+# The sampling theory of a correlation counts as this many units in its estimated variance.
+PRIOR_UNITS = 6
+
+
+class Edges(NamedTuple):
+    """One gene's edges to every gene.
+
+    Attributes
+    ----------
+    scores
+        Degrees of freedom x genes. A split's contrast times these is its change in correlation,
+        in units of the standard error that sampling alone would give.
+    total
+        The scores' sum of squares, which no split changes.
+    prior
+        The variance of a score in theory.
+    products
+        Units x genes, from which the scores come.
+    """
+
+    scores: np.ndarray
+    total: np.ndarray
+    prior: np.ndarray
+    products: np.ndarray
+
+    @property
+    def variance(self) -> np.ndarray:
+        """The variance of a score, blind to the labels."""
+        return (self.total + PRIOR_UNITS * self.prior) / (len(self.scores) + PRIOR_UNITS)
+
+
+class Influence:
+    """Each unit's influence on the pooled correlations, with donors and strata taken out.
+
+    Attributes
+    ----------
+    contrasts
+        Splits x degrees of freedom, of length 1. The first is the observed split.
+    """
+
+    def __init__(self, moments: Moments, splits: np.ndarray):
+        self.moments = moments
+        design, roots = moments.design, np.sqrt(moments.precision)
+        pools = np.column_stack([np.isin(design.movers, pool) * roots for pool in design.pools])
+        basis = np.linalg.qr(pools, mode="complete")[0][:, pools.shape[1] :].T
+        contrasts = (splits * roots) @ basis.T
+        self.contrasts = (contrasts / np.linalg.norm(contrasts, axis=1)[:, None]).astype(np.float32)
+        self._whiten = (basis * roots / moments.mass).astype(np.float32)
+        self._pool = np.full(len(roots), 1 / moments.mass.sum(), np.float32)
+        self._half_squares = self._whiten @ moments.squares / 2
+
+    def edges(self, gene: int) -> Edges:
+        """Return one gene's edges. The influence on r is `x y - r (x^2 + y^2) / 2`."""
+        products = self.moments.products(gene)
+        pooled = self._pool @ products
+        spread = self._half_squares + self._half_squares[:, [gene]]
+        spread *= pooled
+        scores = self._whiten @ products
+        scores -= spread
+        scores[:, gene] = 0
+        prior = np.maximum(1 - pooled**2, 0.01) ** 2
+        return Edges(scores, np.einsum("dj,dj->j", scores, scores), prior, products)

@@ -1,0 +1,169 @@
+"""The second pass over the data: from counts to each unit's cross-products of residuals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from genewire.core.expression import Expression
+from genewire.core.memory import require_square
+from genewire.core.parallel import parallel_map, slices, thread_map
+from genewire.core.rewiring.layout import FEW_ROWS, Layout
+from genewire.core.rewiring.moments import Moments, RowMoments, SummedMoments
+from genewire.core.tiles import gram
+
+# Rows are gathered up to this many entries before they are sorted by piece.
+_GATHERED_ENTRIES = 2**27
+_ROWS_PER_JOB = 4096
+# Counts are normalised to this share of the typical depth before log1p. A larger target, such
+# as the usual 10,000, mostly amplifies the step from 0 to 1, which is noise.
+SCALE = 0.5
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """How raw values become the values to correlate.
+
+    Attributes
+    ----------
+    n_tested
+        The number of leading columns to keep. The others only help to measure depth.
+    rates
+        Groups x levels x columns, the share of counts to keep. None if the values are not counts.
+    depth
+        The typical depth after thinning.
+    centre
+        Roughly each tested gene's prepared mean, taken off to keep sums from cancelling.
+    """
+
+    n_tested: int
+    rates: np.ndarray | None
+    depth: float
+    centre: np.ndarray
+
+    def apply(self, job: _Job) -> tuple[np.ndarray, np.ndarray]:
+        """Return the terms to regress out and the values, both scaled by root weight."""
+        block, terms = job.block.sorted_indices().astype(np.float64), job.covariates
+        if self.rates is not None:
+            lengths = np.diff(block.indptr)
+            rates = self.rates[
+                np.repeat(job.groups, lengths), np.repeat(job.levels, lengths), block.indices
+            ]
+            thinned = rates < 1
+            draw = np.random.default_rng(job.seed).binomial
+            block.data[thinned] = draw(block.data[thinned].astype(np.int64), rates[thinned])
+            depths = np.maximum(block.sum(axis=1), 1) / self.depth
+            block.data = np.log1p(SCALE * block.data / np.repeat(depths, lengths))
+            terms = np.column_stack([terms, np.log(depths), np.log(depths) ** 2])
+        roots = np.sqrt(job.weights)[:, None]
+        values = block.toarray()[:, : self.n_tested]
+        values -= self.centre
+        values *= roots
+        return terms * roots, values
+
+
+class _Job(NamedTuple):
+    """Some rows, with what is known of each."""
+
+    rows: np.ndarray
+    block: sparse.csr_array
+    groups: np.ndarray
+    levels: np.ndarray
+    weights: np.ndarray
+    covariates: np.ndarray
+    seed: tuple[int, int]
+
+
+def collect_moments(
+    expression: Expression, layout: Layout, preparation: Preparation, seed: int, n_jobs: int | None
+) -> Moments:
+    """Thin, normalise and residualise the rows, and sum their products by unit."""
+    if expression.shape[0] <= FEW_ROWS:
+        everything = np.arange(expression.shape[0])
+        job = _job(everything, sparse.csr_array(expression.to_numpy()), layout, seed)
+        return _row_moments(*preparation.apply(job), layout)
+    n, n_units = preparation.n_tested, len(layout.design.observed)
+    require_square(n, 4 * n_units + 40, f"Testing {n_units} samples")
+    products = np.zeros((n_units, n, n), np.float32)
+    terms: dict[int, np.ndarray] = {}
+    crosses: dict[int, np.ndarray] = {}
+    sums = parallel_map(
+        _sums, _jobs(expression, layout, seed), preparation, n_jobs=n_jobs, label="Reading cells"
+    )
+    for row, term_products, cross_products, value_products in sums:
+        piece = layout.pieces[row]
+        terms[piece] = terms.get(piece, 0) + term_products
+        crosses[piece] = crosses.get(piece, 0) + cross_products
+        products[layout.design.units[row]] += value_products
+    order = range(len(terms))
+    stacked = np.array([terms[p] for p in order]), np.array([crosses[p] for p in order])
+    return _summed_moments(*stacked, products, layout)
+
+
+def _job(rows: np.ndarray, block: sparse.csr_array, layout: Layout, seed: int) -> _Job:
+    known = layout.groups, layout.levels, layout.weights, layout.covariates
+    return _Job(rows, block, *(values[rows] for values in known), (seed, int(rows[0])))
+
+
+def _jobs(expression: Expression, layout: Layout, seed: int) -> Iterator[_Job]:
+    """Yield runs of rows from one piece each, long enough for BLAS to be efficient."""
+    n_rows, n_columns = expression.shape
+    for span in slices(n_rows, max(_ROWS_PER_JOB, _GATHERED_ENTRIES // n_columns)):
+        blocks = [sparse.csr_array(block) for _, block in expression.take(span).blocks()]
+        gathered = sparse.vstack(blocks, format="csr")
+        del blocks
+        order = np.argsort(layout.pieces[span], kind="stable")
+        for members in np.split(order, np.flatnonzero(np.diff(layout.pieces[span][order])) + 1):
+            for run in slices(len(members), _ROWS_PER_JOB):
+                yield _job(span.start + members[run], gathered[members[run]], layout, seed)
+
+
+def _sums(job: _Job, preparation: Preparation) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
+    terms, values = preparation.apply(job)
+    return job.rows[0], terms.T @ terms, terms.T @ values, gram(values.astype(np.float32).T)
+
+
+def _solve(term_products: np.ndarray, cross_products: np.ndarray) -> tuple[np.ndarray, int]:
+    """Return least-squares coefficients, and how many terms are independent."""
+    coefficients, _, rank, _ = np.linalg.lstsq(term_products, cross_products, rcond=1e-10)
+    return coefficients, int(rank)
+
+
+def _row_moments(terms: np.ndarray, values: np.ndarray, layout: Layout) -> Moments:
+    sizes, ranks = (values**2).sum(axis=0), []
+    for fit in range(layout.fits.max() + 1):
+        own = layout.fits == fit
+        coefficients, rank = _solve(terms[own].T @ terms[own], terms[own].T @ values[own])
+        values[own] -= terms[own] @ coefficients
+        ranks.append(rank)
+    return RowMoments(values, sizes, layout, np.array(ranks))
+
+
+def _summed_moments(
+    terms: np.ndarray, crosses: np.ndarray, products: np.ndarray, layout: Layout
+) -> Moments:
+    """Regress the terms out of products that are already summed, which saves a pass.
+
+    With coefficients B, the residuals' product is `Z'Z - B'M - M'B`, for `M = X'Z - X'X B / 2`.
+    """
+    first = np.unique(layout.pieces, return_index=True)[1]
+    fits, units = layout.fits[first], layout.design.units[first]
+    solved = [
+        _solve(terms[fits == f].sum(0), crosses[fits == f].sum(0)) for f in range(fits.max() + 1)
+    ]
+    coefficients = np.array([found for found, _ in solved])[fits]
+    halves = crosses - terms @ coefficients / 2
+    sizes = np.einsum("uii->i", products, dtype=np.float64)
+
+    def subtract(unit: int) -> None:
+        b, m = (np.vstack(part[units == unit]) for part in (coefficients, halves))
+        products[unit] -= np.vstack([b, m]).T.astype(np.float32) @ np.vstack([m, b]).astype(
+            np.float32
+        )
+
+    thread_map(subtract, range(len(products)))
+    return SummedMoments(products, sizes, layout, np.array([rank for _, rank in solved]))

@@ -1,0 +1,105 @@
+"""The first pass over the data: each gene's detection, mean and spread."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numba
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genewire.core.errors import InputError
+from genewire.core.expression import Expression, are_counts
+
+MIN_DETECTED = 0.05
+
+
+class NotCountsError(InputError):
+    """Somewhere the matrix holds a value that is not a count."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Totals as groups x levels x genes. `sizes` has one column in place of the genes."""
+
+    sizes: np.ndarray
+    detected: np.ndarray
+    sums: np.ndarray
+    squares: np.ndarray
+
+    @classmethod
+    def of(
+        cls, expression: Expression, groups: np.ndarray, levels: np.ndarray, *, counts: bool
+    ) -> Survey:
+        """Read the matrix once."""
+        shape = groups.max() + 1, levels.max() + 1
+        classes = np.ravel_multi_index((groups, levels), shape)
+        totals = np.zeros((3, np.prod(shape), expression.shape[1]))
+        for part, block in expression.blocks():
+            block = sparse.csr_array(block)
+            if counts and not are_counts(block.data):
+                raise NotCountsError("The matrix does not hold raw counts.")
+            _add_totals(
+                block.indptr, block.indices, block.data.astype(float), classes[part], totals
+            )
+        sizes = np.bincount(classes, minlength=np.prod(shape)).reshape(*shape, 1)
+        return cls(sizes, *totals.reshape(3, *shape, -1))
+
+    @property
+    def incomplete(self) -> np.ndarray:
+        """Whether each gene has a missing or infinite value."""
+        return ~np.isfinite(self.squares.sum(axis=(0, 1)))
+
+    @property
+    def group_means(self) -> np.ndarray:
+        """Groups x genes."""
+        return self.sums.sum(axis=1) / self.sizes.sum(axis=1)
+
+    @property
+    def constant(self) -> np.ndarray:
+        """Whether each gene is constant in some group."""
+        squares = self.squares.sum(axis=1) / self.sizes.sum(axis=1)
+        with np.errstate(invalid="ignore"):
+            return (squares - self.group_means**2 <= 1e-12 * squares).any(axis=0)
+
+    def best_genes(self, names: pd.Index, limit: int, *, counts: bool) -> np.ndarray:
+        """Choose, blind to the labels, the most often detected genes, or the most variable."""
+        n = self.sizes.sum()
+        detected, sums, squares = (
+            t.sum(axis=(0, 1)) for t in (self.detected, self.sums, self.squares)
+        )
+        usable = np.flatnonzero(~self.incomplete & (detected >= MIN_DETECTED * n))
+        merit = (sums, detected) if counts else (squares - np.nan_to_num(sums) ** 2 / n,)
+        keys = (names.to_numpy(dtype=str)[usable], *(-key[usable] for key in merit))
+        return usable[np.lexsort(keys)[:limit]]
+
+    def thinning_rates(self, genes: np.ndarray) -> np.ndarray:
+        """Return the share of counts to keep, so that all groups have the lowest one's mean."""
+        means = self.sums[..., genes] / np.maximum(self.sizes, 1)
+        lowest = np.where(self.sizes > 0, means, np.inf).min(axis=0)
+        return np.divide(lowest, means, out=np.ones_like(means), where=means > 0)
+
+    def log2_fold_change(self, test: int, *, counts: bool) -> np.ndarray:
+        """Compare the test group's expression with the others'. Values not counts are logs."""
+        sums, sizes = self.sums.sum(axis=1), self.sizes.sum(axis=1)
+        before, after = np.delete(sums, test, axis=0).sum(axis=0), sums[test]
+        if not counts:
+            return after / sizes[test] - before / (sizes.sum() - sizes[test])
+        return np.log2((after + 0.5) / (after.sum() + 1) * (before.sum() + 1) / (before + 0.5))
+
+
+@numba.njit(cache=True, nogil=True)
+def _add_totals(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    values: np.ndarray,
+    classes: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    for row, at in enumerate(classes):
+        for entry in range(indptr[row], indptr[row + 1]):
+            gene, value = indices[entry], values[entry]
+            totals[0, at, gene] += value != 0
+            totals[1, at, gene] += value
+            totals[2, at, gene] += value * value
