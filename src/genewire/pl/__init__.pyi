@@ -1,5 +1,14 @@
 from ._enrichment import enrichment as enrichment
+from ._geometry import poincare as poincare
+from ._geometry import radial_elbow as radial_elbow
+from ._geometry import stiffness as stiffness
+from ._geometry import stress as stress
 from ._graphlets import graphlet_correlations as graphlet_correlations
 from ._graphlets import operator_overlap as operator_overlap
 from ._graphlets import operator_summary as operator_summary
 from ._graphlets import spectral_embedding as spectral_embedding
+from ._skeleton_upset import skeleton_upset as skeleton_upset
+from ._skeletons import skeleton_edges as skeleton_edges
+from ._skeletons import skeleton_error as skeleton_error
+from ._skeletons import skeleton_gap as skeleton_gap
+from ._skeletons import skeletons as skeletons

@@ -1,0 +1,1 @@
+"""Network Skeleton Extraction (Duvall and Braun): sparse graphs that keep a spectrum."""

@@ -1,0 +1,53 @@
+"""How far apart two skeletons on the same genes are."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.core.laplacian import laplacian
+
+METRICS = ("hamming", "jaccard", "spectral")
+
+
+class Graph(NamedTuple):
+    """Some edges, each as `i * n + j` with `i < j`, of a matrix of weights."""
+
+    weights: np.ndarray
+    edges: np.ndarray
+
+    def adjacency(self) -> np.ndarray:
+        """Return whether each pair is an edge."""
+        upper = np.zeros(self.weights.shape, bool)
+        upper.ravel()[self.edges] = True
+        return upper | upper.T
+
+    def spectral_gap(self) -> float:
+        """Return the second-smallest eigenvalue of the weighted Laplacian: 0 if disconnected.
+
+        Genes that had no weight to begin with are left out.
+        """
+        linked = np.ix_(*[self.weights.any(axis=0)] * 2)
+        values = np.linalg.eigvalsh(laplacian((self.weights * self.adjacency())[linked]))
+        return float(values[1]) if len(values) and values[1] > 1e-12 * values[-1] else 0.0
+
+
+def shared_edges(a: Graph, b: Graph) -> int:
+    """Count the edges in both graphs."""
+    return np.count_nonzero(a.adjacency().ravel()[b.edges])
+
+
+def distance(a: Graph, b: Graph, metric: str) -> float:
+    """Return the share of pairs that differ, 1 - shared / union, or the difference of gaps."""
+    if metric == "spectral":
+        return abs(a.spectral_gap() - b.spectral_gap())
+    n, shared = len(a.weights), shared_edges(a, b)
+    union = len(a.edges) + len(b.edges) - shared
+    return (union - shared) / (n * (n - 1) / 2 if metric == "hamming" else max(union, 1))
+
+
+def shared_by_chance(a: Graph, b: Graph, n_draws: int, rng: np.random.Generator) -> list[int]:
+    """Count the shared edges again and again, with the genes of one graph relabelled at random."""
+    n, adjacency = len(a.weights), a.adjacency()
+    first, second = np.divmod(b.edges, n)
+    relabellings = (rng.permutation(n) for _ in range(n_draws))
+    return [np.count_nonzero(adjacency[to[first], to[second]]) for to in relabellings]

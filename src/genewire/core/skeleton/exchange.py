@@ -1,0 +1,75 @@
+"""Make rows exchangeable between groups that differ in genes' means and spreads, not in wiring.
+
+Centring each group, as the paper does, ties its rows together: they sum to zero. Both sides of
+a permuted split inherit that tie and look too much alike, so small groups give false calls.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from genewire.core.skeleton.weights import to_scores, to_weights
+
+# Samples with this many rows have wiring of their own, as a donor's cells do.
+_ROWS_IN_SAMPLE = 3
+
+
+@dataclass(frozen=True)
+class Exchangeable:
+    """Rows that may change sides, and their groups. A row that was used up has group -1."""
+
+    rows: np.ndarray
+    groups: np.ndarray
+    method: str
+
+    def weights(self, rows: np.ndarray) -> np.ndarray:
+        """Return the weights among some rows."""
+        side = self.rows[rows]
+        return to_weights(to_scores(side, self.method) if _is_binned(self.method) else side)
+
+
+def exchangeable(
+    values: np.ndarray, groups: np.ndarray, samples: np.ndarray | None, method: str
+) -> Exchangeable:
+    """Take each gene's level and spread out of each group, and its level out of large samples."""
+    by_group = _blocks(groups)
+    by_sample = [] if samples is None else _blocks(samples * (groups.max() + 1) + groups)
+    large_samples = bool(by_sample) and np.median([len(b) for b in by_sample]) >= _ROWS_IN_SAMPLE
+    rows, groups = np.empty_like(values), groups.copy()
+    if _is_binned(method):
+        from scipy.stats import rankdata
+
+        for at, block in enumerate(by_sample if large_samples else by_group):
+            # The small term keeps equal ranks in different blocks from tying, zeros aside.
+            rows[block] = (rankdata(values[block], "min", axis=0) - 1) / (len(block) + 1e-9 * at)
+        return Exchangeable(rows, groups, method)
+    for block in by_group:
+        rows[block] = to_scores(values[block], method)
+    if large_samples:
+        for block in by_sample:
+            rows[block] -= rows[block].mean(axis=0)
+        return Exchangeable(rows, groups, method)
+    for block, anchor in zip(by_group, _anchors(rows, by_group, samples), strict=True):
+        # A reflection turns s centred rows into s - 1 uncorrelated ones with the same products.
+        rows[block] -= rows[anchor] / (1 + np.sqrt(len(block)))
+        groups[anchor] = -1
+    return Exchangeable(rows, groups, method)
+
+
+def _anchors(rows: np.ndarray, blocks: list[np.ndarray], samples: np.ndarray | None) -> list[int]:
+    """Pick the row of each group to use up: no outlier, and of one sample if samples are paired."""
+    anchors: list[int] = []
+    for block in blocks:
+        paired = block[:0] if samples is None else block[np.isin(samples[block], samples[anchors])]
+        choice = paired if len(paired) else block
+        anchors.append(choice[np.argsort((rows[choice] ** 2).sum(axis=1))[len(choice) // 2]])
+    return anchors
+
+
+def _blocks(codes: np.ndarray) -> list[np.ndarray]:
+    order = np.argsort(codes, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
+
+
+def _is_binned(method: str) -> bool:
+    return method == "mutual_information"

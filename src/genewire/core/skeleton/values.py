@@ -1,0 +1,43 @@
+"""Expression and stored networks, served one gene set at a time."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genewire.core.errors import InputError, preview
+from genewire.core.expression import Expression
+from genewire.core.network import Network
+
+
+class GeneValues:
+    """The expression of the genes in some sets. Sparse data stay sparse until a set is taken."""
+
+    def __init__(self, expression: Expression, names: pd.Index, sets: Iterable[list[str]]):
+        used = names.isin(set().union(*sets))
+        blocks = [block for _, block in expression.take(columns=used).blocks()]
+        is_sparse = sparse.issparse(blocks[0])
+        self.matrix = sparse.vstack(blocks, format="csc") if is_sparse else np.vstack(blocks)
+        self.positions = {gene: at for at, gene in enumerate(names[used].tolist())}
+        with np.errstate(invalid="ignore"):
+            incomplete = names[used][~np.isfinite(self.matrix.sum(axis=0, dtype=np.float64))]
+        if len(incomplete):
+            raise InputError(
+                f"{len(incomplete):,} genes have missing or infinite values: "
+                f"{preview(incomplete)}. Leave them out with mask_var=, or pass a network= from "
+                "pp.coexpression, which allows missing values."
+            )
+
+    def take(self, genes: list[str], rows: np.ndarray) -> np.ndarray:
+        """Return rows x genes as a new float64 array."""
+        values = self.matrix[:, [self.positions[gene] for gene in genes]][rows]
+        return np.array(values.toarray() if sparse.issparse(values) else values, float, order="C")
+
+
+def network_weights(network: Network, genes: list[str]) -> np.ndarray:
+    """Return the absolute weights among some genes, exactly symmetric and without self-loops."""
+    upper = np.triu(np.abs(network.take(network.nodes.get_indexer(genes)).to_numpy()), 1)
+    if not np.isfinite(upper).all():
+        raise InputError("The network has missing or infinite weights. Set them to 0.")
+    return upper + upper.T

@@ -1,0 +1,258 @@
+"""Skeletons: where pruning stopped, what it kept, and how groups differ."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+
+from genewire import store
+from genewire.core.elbow import find_elbow
+from genewire.core.errors import InputError, as_list, check_between
+from genewire.core.skeleton.distances import Graph
+from genewire.core.skeleton.model import Skeleton, at_one_density, edges_at
+from genewire.core.skeleton.sparsifiers import edge_resistances
+from genewire.core.skeleton.stopping import edge_counts
+from genewire.pl._axes import GAINED, LOST, MUTED, finish, literal, new_axes
+from genewire.store.skeletons import StoredSkeletons
+
+_REMOVED = "Pairs removed (%)"
+_MAX_LABELS = 40
+_PANELS_IN_ROW = 4
+
+
+def skeleton_error(
+    adata: store.Container,
+    gene_set: str | None = None,
+    group: Any = None,
+    *,
+    key: str = "skeletons",
+    mod: str | None = None,
+    ax: Axes | None = None,
+    show: bool = False,
+) -> Axes:
+    """Plot the error of predicting genes from their neighbours, with its elbow and the stop.
+
+    Parameters
+    ----------
+    adata
+        The object that `tl.skeletons` wrote to.
+    gene_set, group
+        Which skeleton. Each is needed only if there are several.
+    key
+        The key of the skeletons.
+    mod
+        The modality of a MuData.
+    ax
+        The axes to draw on.
+    show
+        Show the figure.
+    """
+    skeleton, title = _one(adata, gene_set, group, key, mod)
+    if not len(skeleton.errors):
+        raise InputError("This skeleton has no error curve. Run tl.skeletons without density=.")
+    ax = new_axes(ax)
+    removed = _percent_removed(skeleton, skeleton.counts)
+    elbow = find_elbow(removed, skeleton.errors)
+    ax.plot(removed, skeleton.errors, color="black")
+    ax.plot(removed[elbow], skeleton.errors[elbow], "o", color=LOST, label="Elbow")
+    _mark_stop(ax, skeleton)
+    ax.set(xlabel=_REMOVED, ylabel="Median prediction error", title=title)
+    ax.legend(frameon=False)
+    return finish(ax, show)
+
+
+def skeleton_edges(
+    adata: store.Container,
+    gene_set: str | None = None,
+    group: Any = None,
+    *,
+    key: str = "skeletons",
+    mod: str | None = None,
+    ax: Axes | None = None,
+    show: bool = False,
+) -> Axes:
+    """Plot kept and removed edges by their weight and their resistance before any removal.
+
+    Parameters
+    ----------
+    adata, gene_set, group, key, mod, ax, show
+        As in `pl.skeleton_error`.
+    """
+    skeleton, title = _one(adata, gene_set, group, key, mod)
+    resistance = edge_resistances(skeleton.complete(), skeleton.order)
+    kept = np.isin(skeleton.order, skeleton.kept)
+    ax = new_axes(ax)
+    for label, colour, chosen in (("Removed", MUTED, ~kept), ("Kept", GAINED, kept)):
+        points = skeleton.weights[chosen], resistance[chosen]
+        label = f"{label} ({chosen.sum():,})"
+        ax.scatter(*points, s=9, color=colour, lw=0, label=label, rasterized=len(kept) > 5000)
+    ax.set(xlabel="Weight", ylabel="Effective resistance", title=title)
+    ax.legend(frameon=False, loc="upper right")
+    return finish(ax, show)
+
+
+def skeleton_gap(
+    adata: store.Container,
+    gene_set: str | None = None,
+    group: Any = None,
+    *,
+    key: str = "skeletons",
+    mod: str | None = None,
+    ax: Axes | None = None,
+    show: bool = False,
+) -> Axes:
+    """Plot the spectral gap as edges are removed, beside that of thresholding. 0 is disconnected.
+
+    Parameters
+    ----------
+    adata, gene_set, group, key, mod, ax, show
+        As in `pl.skeleton_error`.
+    """
+    skeleton, title = _one(adata, gene_set, group, key, mod)
+    weights = skeleton.complete()
+    counts = edge_counts(len(weights), len(skeleton.order))
+    by_weight = skeleton.order[np.argsort(skeleton.weights, kind="stable")]
+    ax = new_axes(ax)
+    for label, colour, order in (
+        ("Skeleton", "black", skeleton.order),
+        ("Threshold", LOST, by_weight),
+    ):
+        gaps = [Graph(weights, order[len(order) - count :]).spectral_gap() for count in counts]
+        ax.plot(_percent_removed(skeleton, counts), gaps, color=colour, label=label)
+    _mark_stop(ax, skeleton)
+    ax.set(xlabel=_REMOVED, ylabel="Spectral gap", title=title)
+    ax.legend(frameon=False)
+    return finish(ax, show)
+
+
+def skeletons(
+    adata: store.Container,
+    gene_set: str | None = None,
+    *,
+    groups: Sequence[str] | None = None,
+    density: float | None = None,
+    labels: bool | None = None,
+    key: str = "skeletons",
+    mod: str | None = None,
+    ax: Sequence[Axes] | Axes | None = None,
+    show: bool = False,
+) -> list[Axes]:
+    """Draw a gene set's skeletons side by side on one layout, with changed edges marked.
+
+    Later panels mark the edges that the first lacks. The first marks those that a later one
+    lacks. Single edges change by chance too: `tl.compare_skeletons` tests the set as a whole.
+
+    Parameters
+    ----------
+    adata, gene_set, key, mod, show
+        As in `pl.skeleton_error`.
+    groups
+        The groups to draw, in order. The default is all.
+    density
+        The share of pairs to draw in every panel. The default is the mean of the groups' own.
+    labels
+        Name the genes. By default they are named if there are at most 40.
+    ax
+        Axes to draw on, one for each group.
+    """
+    density = None if density is None else check_between("density", density, 0, 1)
+    stored = StoredSkeletons.load(store.Dataset(adata, mod), key)
+    chosen = [store.pick_label(stored.groups, group, "groups") for group in as_list(groups)]
+    by_group = stored.by_group(gene_set)
+    found = at_one_density({g: by_group[g] for g in chosen or by_group}, density)
+    axes = _panels(len(found), ax)
+    (base, first), *others = found.items()
+    positions = _layout(list(found.values()))
+    for panel, (group, skeleton) in zip(axes, found.items(), strict=True):
+        against = [other for _, other in others] if group == base else [first]
+        changed = np.zeros(skeleton.n_edges, bool)
+        for other in against:
+            changed |= ~np.isin(skeleton.kept, other.kept)
+        colour, change = (LOST, "Lost") if group == base else (GAINED, f"Not in {literal(base)}")
+        _draw(panel, skeleton, positions, changed, colour, labels)
+        panel.set_title(literal(group))
+        if others:
+            mark = Line2D(
+                [], [], color=colour, label=f"{change}: {changed.sum():,} of {len(changed):,}"
+            )
+            panel.legend(handles=[mark], frameon=False, loc="upper center", bbox_to_anchor=(0.5, 0))
+    if ax is None:
+        axes[0].figure.suptitle(literal(store.pick_label(stored.gene_sets, gene_set, "gene_set")))
+    return finish(axes, show)
+
+
+def _one(
+    adata: store.Container, gene_set: Any, group: Any, key: str, mod: str | None
+) -> tuple[Skeleton, str]:
+    stored = StoredSkeletons.load(store.Dataset(adata, mod), key)
+    name = store.pick_label(stored.gene_sets, gene_set, "gene_set")
+    group = store.pick_label(stored.groups, group, "group")
+    return stored.one(name, group), literal(f"{name}\n{group}" if stored.groups[1:] else name)
+
+
+def _percent_removed(skeleton: Skeleton, counts: Any) -> Any:
+    return 100 * (1 - counts / edges_at(1, len(skeleton.genes)))
+
+
+def _mark_stop(ax: Axes, skeleton: Skeleton) -> None:
+    at = _percent_removed(skeleton, skeleton.n_edges)
+    ax.axvline(at, color=GAINED, ls="--", lw=1, label=f"Stopped: {skeleton.stop}")
+
+
+def _panels(n: int, ax: Any) -> list[Axes]:
+    if ax is not None:
+        if len(axes := list(np.ravel(ax))) != n:
+            raise InputError(f"ax must hold {n} axes, one for each group; got {len(axes)}.")
+        return axes
+    columns = min(n, _PANELS_IN_ROW)
+    rows = -(-n // columns)
+    figure = plt.figure(figsize=(4.2 * columns, 4.6 * rows), layout="constrained")
+    return [figure.add_subplot(rows, columns, at + 1) for at in range(n)]
+
+
+def _layout(found: list[Skeleton]) -> np.ndarray:
+    import networkx as nx
+
+    union = nx.from_scipy_sparse_array(sum(skeleton.network().matrix for skeleton in found))
+    union.remove_nodes_from(isolated := list(nx.isolates(union)))
+    places = nx.spring_layout(union, k=2.5 / np.sqrt(len(union) or 1), iterations=200, seed=0)
+    places |= {
+        node: (x, -1.2) for node, x in zip(isolated, np.linspace(-1, 1, len(isolated)), strict=True)
+    }
+    return np.array([places[node] for node in range(len(places))])
+
+
+def _draw(
+    ax: Axes,
+    skeleton: Skeleton,
+    positions: np.ndarray,
+    changed: np.ndarray,
+    colour: str,
+    labels: bool | None,
+) -> None:
+    n = len(skeleton.genes)
+    lines = positions[np.column_stack(np.divmod(skeleton.kept, n))]
+    width = float(np.clip(12 / np.sqrt(len(lines) or 1), 0.15, 1.5))
+    for chosen, shade in ((~changed, MUTED), (changed, colour)):
+        ax.add_collection(LineCollection(list(lines[chosen]), colors=shade, linewidths=width))
+    ax.scatter(*positions.T, s=min(25, 1000 / n), color="black", zorder=3)
+    if labels or (labels is None and n <= _MAX_LABELS):
+        box = {"facecolor": "white", "alpha": 0.7, "lw": 0, "pad": 0.5}
+        for gene, position in zip(skeleton.genes, positions, strict=True):
+            ax.annotate(
+                literal(gene),
+                position,
+                (0, 4),
+                textcoords="offset points",
+                ha="center",
+                size=7,
+                bbox=box,
+            )
+    ax.margins(0.08)
+    ax.set_axis_off()

@@ -1,0 +1,239 @@
+"""Test whether gene sets' skeletons differ between groups."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from genewire import store
+from genewire.core.comparisons import Comparison, plan_comparisons
+from genewire.core.errors import (
+    MissingError,
+    as_list,
+    check_between,
+    check_choice,
+    check_integer,
+    preview,
+    warn,
+)
+from genewire.core.parallel import parallel_map
+from genewire.core.significance.design import Design
+from genewire.core.significance.pvalues import adjust
+from genewire.core.skeleton import compare
+from genewire.core.skeleton.compare import Outcome, Settings
+from genewire.core.skeleton.distances import METRICS
+from genewire.core.skeleton.model import Skeleton
+from genewire.core.skeleton.sparsifiers import require_size
+from genewire.core.skeleton.values import GeneValues, network_weights
+from genewire.store.skeletons import StoredSkeletons
+from genewire.tl._skeletons import draw_seed
+
+_Job = tuple[list[str], Comparison, tuple[float, float]]
+
+_COLUMNS = [*METRICS, "null_mean", "n_genes", "n_shared", "n_gained", "n_lost"]
+_MIN_ROWS = 5
+
+
+def compare_skeletons(
+    adata: store.Container,
+    *,
+    sample_key: str | None,
+    key: str = "skeletons",
+    strategy: str | None = None,
+    reference: str | None = None,
+    metric: Literal["hamming", "jaccard", "spectral"] = "hamming",
+    null: Literal["permutation", "random_graphs"] = "permutation",
+    density: float | None = None,
+    gene_sets: Sequence[str] | None = None,
+    max_genes: int | None = None,
+    n_permutations: int = 99,
+    n_jobs: int | None = None,
+    rng: int | np.random.Generator = 0,
+    key_added: str = "compare_skeletons",
+    mod: str | None = None,
+    copy: bool = False,
+) -> store.Container | None:
+    """Test which gene sets' skeletons differ between groups (after Duvall and Braun).
+
+    Both sides are pruned to the same number of edges, and so is each permutation of the labels.
+
+    Parameters
+    ----------
+    adata
+        The object that `tl.skeletons` wrote to, with the same expression.
+    sample_key
+        The `.obs` column of donors or samples, which are permuted whole, or swapped within a
+        donor seen on both sides. None states that the rows are independent, as in bulk data.
+    key
+        The key of the skeletons.
+    strategy
+        Which groups to compare: "sequential", "cyclic", "one_vs_rest", "one_vs_before" or
+        "reference". The default compares two groups with each other, and each of three or more
+        with the rest. Several groups on one side are pooled into one skeleton.
+    reference
+        The group with which all others are compared.
+    metric
+        The distance that is tested. All three are reported.
+    null
+        "random_graphs" is the paper's null, which samples the edges of the permuted data. Its
+        p-values are not calibrated.
+    density
+        The share of pairs to keep on both sides. The default is the mean of the groups' own.
+    gene_sets
+        The names of the sets to test. The default is all.
+    max_genes
+        Sets with more genes are left out. A set may have 500.
+    n_permutations
+        How many other splits are tried, or all if there are fewer.
+    n_jobs
+        How many sets are tested at once. None is all cores.
+    rng
+        The seed of the permutations.
+    key_added
+        The key of the result.
+    mod
+        The modality of a MuData.
+    copy
+        Return a copy with the result instead of writing to `adata`.
+
+    Notes
+    -----
+    Writes a table to `.uns[key_added]`, with a row for each `gene_set` and `comparison`:
+
+    - `pval`, `padj`: the skeletons are further apart than those of permuted groups.
+    - `pval_conserved`, `padj_conserved`: they are closer than those of permuted groups. Groups
+      with the very same wiring are not, so this is no test of equivalence.
+    - `pval_shared`, `padj_shared`: they share more edges than skeletons with genes relabelled at
+      random, which is evidence that some wiring is kept.
+    - `hamming`, `jaccard` (1 minus the index) and `spectral` distances; `null_mean` of `metric`;
+      and `n_genes`, `n_shared`, `n_gained` and `n_lost`.
+
+    P-values are adjusted across the gene sets of each comparison.
+    """
+    check_choice("metric", metric, METRICS)
+    check_choice("null", null, compare.NULLS)
+    density = None if density is None else check_between("density", density, 0, 1)
+    n_permutations = check_integer("n_permutations", n_permutations, 19)
+    data = store.Dataset(adata, mod)
+    stored = StoredSkeletons.load(data, key)
+    made = stored.result.params
+    settings = Settings(
+        made.get("method"), made["sparsifier"], metric, null, n_permutations, draw_seed(rng)
+    )
+    comparisons = plan_comparisons(stored.groups, strategy, reference)
+    found = _chosen_sets(stored, gene_sets, max_genes)
+    sets = {name: next(iter(by_group.values())).genes for name, by_group in found.items()}
+    _require_feasible(sets, stored, 2 * len(comparisons) * (n_permutations + 1))
+
+    if made.get("network") is None:
+        test, source = _test_expression, _rows(data, stored, sets, comparisons, sample_key)
+    else:
+        networks = store.load_networks(data, made["network"]).networks
+        test, source = _test_networks, [networks[group] for group in stored.groups]
+        warn(
+            "These skeletons come from stored networks, which have no samples to permute, so "
+            "pval and pval_conserved are NaN. For those, run tl.skeletons on expression."
+        )
+    if null == "random_graphs":
+        warn('null="random_graphs" is not calibrated: it calls too many sets conserved.')
+    jobs = [
+        (sets[name], comparison, _densities(list(found[name].values()), comparison, density, null))
+        for comparison in comparisons
+        for name in sets
+    ]
+    outcomes = list(parallel_map(test, jobs, source, settings, n_jobs=n_jobs, label="Comparisons"))
+
+    tables = [
+        _table(list(sets), comparison.name, outcomes[at * len(sets) : (at + 1) * len(sets)])
+        for at, comparison in enumerate(comparisons)
+    ]
+    params = {"key": key, "sample_key": sample_key, "strategy": strategy, "reference": reference}
+    params |= {"metric": metric, "null": null, "density": density, "n_permutations": n_permutations}
+    result = store.Result(
+        "tl.compare_skeletons", data.names(stored.result.axis), params, stored.result.axis
+    )
+    result.tables["comparisons"] = pd.concat(tables, ignore_index=True)
+    return store.save(data, key_added, result, copy=copy)
+
+
+def _chosen_sets(
+    stored: StoredSkeletons, gene_sets: Any, max_genes: int | None
+) -> dict[str, dict[str, Skeleton]]:
+    most = np.inf if max_genes is None else check_integer("max_genes", max_genes)
+    sizes = stored.result.tables["genes"]["gene_set"].value_counts()
+    names = [store.pick_label(stored.gene_sets, name, "gene_sets") for name in as_list(gene_sets)]
+    found = {n: stored.by_group(n) for n in names or stored.gene_sets if sizes[n] <= most}
+    if not found:
+        raise MissingError(f"No gene set has at most {most} genes. Raise max_genes=.")
+    return found
+
+
+def _require_feasible(sets: dict[str, list[str]], stored: StoredSkeletons, repeats: int) -> None:
+    made = stored.result.params
+    if made.get("network") is None:
+        name = max(sets, key=lambda name: len(sets[name]))
+        require_size(name, len(sets[name]), made["sparsifier"], compare.MAX_GENES, repeats)
+    if gone := sorted(set().union(*sets.values()).difference(stored.result.nodes)):
+        raise MissingError(
+            f"These genes of the skeletons are no longer in the object: {preview(gone)}. "
+            "Run tl.skeletons again."
+        )
+
+
+def _rows(
+    data: store.Dataset,
+    stored: StoredSkeletons,
+    sets: dict[str, list[str]],
+    comparisons: list[Comparison],
+    sample_key: str | None,
+) -> Any:
+    """Return the expression with each row's group and sample, once every design is testable."""
+    made = stored.result.params
+    groups, samples = data.groups(made["groupby"], stored.groups), data.samples(sample_key)
+    if samples is not None:
+        groups.codes[samples < 0] = -1
+    groups.require_size(_MIN_ROWS)
+    for comparison in comparisons:
+        Design.of(groups.codes, comparison, samples)
+    values = GeneValues(data.normalised(made.get("layer")), data.names(), sets.values())
+    return values, groups.codes, samples
+
+
+def _densities(
+    skeletons: list[Skeleton], comparison: Comparison, density: float | None, null: str
+) -> tuple[float, float]:
+    if density is not None:
+        return density, density
+    own = comparison.sides([skeleton.density for skeleton in skeletons])
+    return own if null == "random_graphs" else (sum(own) / 2, sum(own) / 2)
+
+
+def _test_expression(job: _Job, source: Any, settings: Settings) -> Outcome:
+    (genes, comparison, densities), (values, groups, samples) = job, source
+    rows = np.flatnonzero(np.isin(groups, comparison.groups))
+    samples = None if samples is None else samples[rows]
+    own = values.take(genes, rows)
+    return compare.compare_values(own, groups[rows], samples, comparison, densities, settings)
+
+
+def _test_networks(job: _Job, networks: Any, settings: Settings) -> Outcome:
+    genes, comparison, densities = job
+    weights = {group: network_weights(networks[group], genes) for group in comparison.groups}
+    return compare.compare_weights(list(comparison.sides(weights)), densities, settings)
+
+
+def _table(names: list[str], comparison: str, outcomes: list[Outcome]) -> pd.DataFrame:
+    table = pd.DataFrame({"gene_set": names, "comparison": comparison})
+    tests = {
+        "": [outcome.distances for outcome in outcomes],
+        "_conserved": [-outcome.distances for outcome in outcomes],
+        "_shared": [outcome.overlaps for outcome in outcomes],
+    }
+    for suffix, series in tests.items():
+        pvalues = compare.upper_pvalues(series)
+        table[f"pval{suffix}"], table[f"padj{suffix}"] = pvalues, adjust(pvalues)
+    table = table.join(pd.DataFrame([outcome.summary for outcome in outcomes], columns=_COLUMNS))
+    return table.sort_values(["pval", "gene_set"], kind="stable")
