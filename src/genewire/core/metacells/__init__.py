@@ -1,0 +1,1 @@
+"""Metacells: sums of neighbouring cells."""

@@ -1,0 +1,174 @@
+"""Merge neighbouring cells into metacells."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from genewire import store
+from genewire.core.errors import InputError, as_list, check_choice, check_integer, preview, warn
+from genewire.core.groups import Groups
+from genewire.core.memory import require_memory
+from genewire.core.metacells.counts import log_normalise, principal_components, sum_members
+from genewire.core.metacells.selection import choose_cells, membership, neighbour_graph
+from genewire.core.parallel import progress
+from genewire.store import metacells as slots
+
+_REMEDY = "Lower min_cells= or k=, raise max_shared=, or group by fewer columns."
+
+
+def metacells(
+    adata: store.Container,
+    groupby: str | Sequence[str] | None,
+    *,
+    k: int = 25,
+    max_shared: int = 15,
+    min_cells: int = 100,
+    target_metacells: int = 1000,
+    max_iter: int = 5000,
+    condition: str | None = None,
+    layer: str | None = None,
+    use_rep: str | None = None,
+    n_pcs: int | None = None,
+    n_neighbors: int = 15,
+    rng: int | np.random.Generator = 0,
+    mod: str | None = None,
+) -> AnnData:
+    """Sum neighbouring cells of one group into metacells, as hdWGCNA does (Morabito et al. 2023).
+
+    Metacells share cells, so they are not independent samples. They suit `pp.coexpression`;
+    give `tl.rewiring` the single cells.
+
+    Parameters
+    ----------
+    adata
+        Raw counts: in memory, backed, or a Dask array. The object is not changed.
+    groupby
+        One or more `.obs` columns, such as condition and donor. No metacell spans two groups.
+    k
+        The number of cells in a metacell.
+    max_shared
+        The most cells that two metacells may share; never all `k`. With 0, each metacell is made
+        from the nearest cells that are still unused.
+    min_cells
+        Smaller groups are skipped with a warning, as are those that give only one metacell.
+    target_metacells
+        The most metacells in a group.
+    max_iter
+        The most candidates to try in a group, after the first.
+    condition
+        The `groupby` column of which no label may be lost by skipping. The default is the column
+        with the fewest labels, or a lone column if it has two.
+    layer
+        The layer to read instead of `.X`.
+    use_rep
+        The `.obsm` entry in which cells are neighbours. The default is "X_pca", which is computed
+        if absent.
+    n_pcs
+        How many of its dimensions to use. The default is all, or 30 of a computed PCA.
+    n_neighbors
+        The size of a neighbourhood in the graph between metacells.
+    rng
+        A seed or a generator.
+    mod
+        The modality of a MuData.
+
+    Returns
+    -------
+    A new object: log(1 + counts per 10,000) in `.X`, summed counts in `.layers["counts"]`, the
+    `.obs` columns that are constant within every metacell, and a graph in
+    `.obsp["connectivities"]`. `.obsm["metacells_membership"]` is the sparse metacells x cells
+    matrix, with a column for each row of `adata`. `get.table(result, "metacells")` lists groups.
+    """
+    k, n_neighbors = check_integer("k", k, 2), check_integer("n_neighbors", n_neighbors, 2)
+    max_shared = min(check_integer("max_shared", max_shared, 0), k - 1)
+    min_cells = max(check_integer("min_cells", min_cells, 0), 2 * k - max_shared)
+    target = check_integer("target_metacells", target_metacells, 2)
+    max_iter = check_integer("max_iter", max_iter)
+    n_pcs = None if n_pcs is None else check_integer("n_pcs", n_pcs)
+    if not isinstance(rng, np.random.Generator):
+        rng = np.random.default_rng(check_integer("rng", rng, 0))
+    data = store.Dataset(adata, mod)
+    genes, counts = data.names(), data.counts(layer)
+    columns = {name: data.groups(name) for name in as_list(groupby) or [None]}
+    check_choice("condition", condition, dict.fromkeys([None, *columns]))
+    groups = _cross(list(columns.values()))
+    large = groups.sizes >= min_cells
+    _require_conditions(columns, condition, groups, large, f"fewer than {min_cells} cells")
+
+    points = slots.stored_coordinates(data, use_rep)
+    computed = points is None
+    if points is None:
+        points = principal_components(counts, genes.argsort(), n_pcs or 30, rng)
+    points = points[:, :n_pcs]
+    if not np.isfinite(points).all(axis=1)[groups.codes >= 0].all():
+        raise InputError(f".obsm[{use_rep or 'X_pca'!r}] has missing values. Remove those cells.")
+
+    chosen = [np.empty((0, k), int)] * len(large)
+    for group in progress(np.flatnonzero(large), "Groups"):
+        rows = groups.rows(group)
+        seeds = rng.permutation(len(rows))[: 1 + max_iter]
+        found = choose_cells(points[rows].astype(np.float64), seeds, k, max_shared, target)
+        if len(found) > 1:
+            chosen[group] = rows[found]
+    table = pd.DataFrame({"group": groups.labels, "n_cells": groups.sizes})
+    table["n_metacells"] = [len(found) for found in chosen]
+    table["n_cells_used"] = [len(np.unique(found)) for found in chosen]
+    kept = table["n_metacells"].to_numpy() > 0
+    _require_conditions(columns, condition, groups, kept, "too few cells for 2 metacells")
+    if not kept.all():
+        skipped = [f"{name} ({n} cells)" for name, n, *_ in table[~kept].itertuples(index=False)]
+        warn(f"Skipped {len(skipped)} groups as too small: {preview(skipped, 20)}. {_REMEDY}")
+
+    cells = np.vstack(chosen)
+    what = f"{len(cells):,} metacells x {len(genes):,} genes"
+    require_memory(12.0 * len(cells) * len(genes), what, "Lower target_metacells=, or drop genes.")
+    members = membership(cells, counts.shape[0])
+    sums = sum_members(counts, members)
+    result = slots.metacell_object(data, cells, log_normalise(sums), sums)
+    centres = members @ points / k
+    graph = neighbour_graph(centres, min(n_neighbors, len(cells)))
+    slots.add_graph(result, use_rep or "X_pca", centres, *graph)
+    params = {"groupby": as_list(groupby), "k": k, "max_shared": max_shared, "layer": layer}
+    params |= {"min_cells": min_cells, "target_metacells": target, "max_iter": max_iter}
+    params |= {"use_rep": use_rep or "X_pca", "n_pcs": points.shape[1], "pca_computed": computed}
+    slots.add_record(result, data, members, params, table)
+    return result.adata
+
+
+def _cross(columns: list[Groups]) -> Groups:
+    """Group by the combinations of labels that occur."""
+    codes = pd.DataFrame({at: column.codes for at, column in enumerate(columns)})
+    crossed = codes[(codes >= 0).all(axis=1)].groupby(list(codes))
+    labels = [
+        ", ".join(column.labels[code] for column, code in zip(columns, key, strict=True))
+        for key, _ in crossed
+    ]
+    return Groups(labels, crossed.ngroup().reindex(codes.index, fill_value=-1).to_numpy())
+
+
+def _require_conditions(
+    columns: dict[str | None, Groups],
+    condition: str | None,
+    groups: Groups,
+    kept: np.ndarray,
+    reason: str,
+) -> None:
+    """Stop if keeping only these groups loses a whole condition."""
+    if not kept.any():
+        raise InputError(f"Every group has {reason}. {_REMEDY}")
+    n_labels = {name: len(column.labels) for name, column in columns.items() if column.labels[1:]}
+    if condition is None:
+        if not n_labels or (len(columns) == 1 and max(n_labels.values()) > 2):
+            return
+        condition = min(n_labels, key=n_labels.__getitem__)
+    column = columns[condition]
+    left = np.bincount(column.codes[np.append(kept, False)[groups.codes]], None, len(column.labels))
+    if lost := [label for label, n in zip(column.labels, left, strict=True) if not n]:
+        raise InputError(
+            f"All of {preview(lost)} in {condition!r} would be lost: each group there has "
+            f"{reason}. {_REMEDY} If another column holds the conditions, name it in condition=."
+        )
