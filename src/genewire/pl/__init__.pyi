@@ -7,8 +7,11 @@ from ._graphlets import graphlet_correlations as graphlet_correlations
 from ._graphlets import operator_overlap as operator_overlap
 from ._graphlets import operator_summary as operator_summary
 from ._graphlets import spectral_embedding as spectral_embedding
+from ._ranking import pseudotime as pseudotime
+from ._ranking import ranking as ranking
 from ._skeleton_upset import skeleton_upset as skeleton_upset
 from ._skeletons import skeleton_edges as skeleton_edges
 from ._skeletons import skeleton_error as skeleton_error
 from ._skeletons import skeleton_gap as skeleton_gap
 from ._skeletons import skeletons as skeletons
+from ._soft_threshold import soft_threshold as soft_threshold

@@ -1,0 +1,114 @@
+"""Fit one geometry in one dimension to a distance matrix.
+
+Stress has many local minima. Several starts compete on a core of the nodes, and the other nodes
+join the winner. Nodes that are caught in the wrong place then jump, and all settle together.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from genewire.core.geometry.closed_form import classical_mds, hydra, wilson
+from genewire.core.geometry.space import Points, centred, unit
+from genewire.core.geometry.stress import minimise_stress
+
+CORE = 512
+_ROUGH, _NEAR, _FINE = 1e-2, 2e-3, 1e-4
+_JITTER = 0.02
+_JUMP_ROUNDS, _SITES = 4, 512
+
+
+def fit_native(
+    distances: np.ndarray, geometry: str, dim: int, curvature: float | None, seed: int
+) -> Points:
+    """Minimise stress, over the signed curvature too if that is None.
+
+    `distances` is square, or holds the first rows only. Its nodes must be in random order.
+    """
+    rng = np.random.default_rng(seed)
+    core = np.ascontiguousarray(distances[:CORE, : min(CORE, len(distances))])
+    free = curvature is None
+
+    def descend(rows: np.ndarray, points: Points, tolerance: float) -> tuple[Points, float]:
+        return minimise_stress(rows, points, free_curvature=free, tolerance=tolerance)
+
+    starts = _starts(core, geometry, dim, curvature, rng)
+    fits = [descend(core, _jittered(start, core, rng), _NEAR) for start in starts]
+    points, error = min(fits, key=lambda fit: fit[1])
+    rows = distances[:CORE]
+    if rows.shape[1] > len(core):
+        points, error = descend(rows, _extended(centred(points), rows, rng), _NEAR)
+    for _ in range(_JUMP_ROUNDS):
+        jumped, after = descend(rows, _jumped(centred(points), rows, rng), _NEAR)
+        points = jumped if after < error else points
+        if after > (1 - _NEAR / 2) * error:
+            break
+        error = after
+    return descend(distances, points, _FINE)[0]
+
+
+def _starts(
+    core: np.ndarray, geometry: str, dim: int, curvature: float | None, rng: np.random.Generator
+) -> Iterator[Points]:
+    flat, extent = classical_mds(core, dim), core.max()
+    if geometry == "euclidean":
+        yield flat
+    elif geometry == "spherical":
+        yield wilson(core, dim, curvature or (np.pi / extent) ** 2)
+        flat = _relaxed(flat, core, rng)
+        yield Points(flat.normal, curvature or extent**-2)
+    else:
+        final = curvature or -((8 / extent) ** 2)
+        yield hydra(core, dim, final)
+        # Points pass each other easily in flat space, and hardly at all once it is strongly bent.
+        for share in (0.01, 0.06, 0.3):
+            flat = _relaxed(Points(flat.normal, share * final), core, rng)
+        yield Points(flat.normal, final)
+
+
+def _relaxed(points: Points, core: np.ndarray, rng: np.random.Generator) -> Points:
+    start = _jittered(points, core, rng)
+    return minimise_stress(core, start, free_curvature=False, tolerance=_ROUGH)[0]
+
+
+def _jittered(points: Points, distances: np.ndarray, rng: np.random.Generator) -> Points:
+    """Part the points that symmetry has put on one spot, or in one plane."""
+    spread = np.full(len(points.normal), _JITTER * distances[0].mean())
+    if points.curvature < 0:  # far out, a small turn is a long way
+        reach = (-points.curvature) ** 0.5 * points.radii + 1e-9
+        spread *= reach / np.sinh(reach)
+    noise = spread[:, None] * rng.standard_normal(points.normal.shape)
+    return Points(points.normal + noise, points.curvature)
+
+
+def _extended(core: Points, distances: np.ndarray, rng: np.random.Generator) -> Points:
+    """Start each further node at its nearest core node, moved out by its extra distance."""
+    nearest = distances.argmin(axis=0)
+    normal = core.normal[nearest]
+    if core.curvature < 0:
+        remoteness, radii = distances.mean(axis=0), core.radii[nearest] + 1e-9
+        normal *= np.maximum(1 + (remoteness - remoteness[nearest]) / radii, 0.1)[:, None]
+    return _jittered(Points(normal, core.curvature), distances, rng)
+
+
+def _jumped(points: Points, distances: np.ndarray, rng: np.random.Generator) -> Points:
+    """Move each node to the best of many random sites, if that suits it better than its own."""
+    m, n = distances.shape
+    directions = unit(rng.standard_normal((_SITES, points.normal.shape[1])))
+    sites = directions * rng.choice(points.radii, (_SITES, 1))
+    every = Points(np.vstack([points.normal, sites]), points.curvature)
+    offered, wanted = every.distances(slice(m), slice(None)), distances.copy()
+    for matrix in (offered, wanted):  # a node's distance to itself must not hold it in place
+        np.fill_diagonal(matrix, distances[:, :m].mean(axis=0))
+    outward = np.zeros(n + _SITES), np.zeros(n)
+    if points.curvature < 0:  # here a move outward adds about the same to every distance
+        outward = offered.mean(axis=0), wanted.mean(axis=0)
+    offered -= outward[0]
+    wanted -= outward[1]
+    squares = np.einsum("ij,ij->j", offered, offered)
+    costs = squares[n:] - 2 * wanted.T @ offered[:, n:]
+    stays = costs.min(axis=1) >= squares[:n] - 2 * np.einsum("ij,ij->j", wanted, offered[:, :n])
+    best = costs.argmin(axis=1)
+    radii = np.abs(every.radii[n + best] + outward[1] - outward[0][n + best])
+    normal = np.where(stays[:, None], points.normal, directions[best] * radii[:, None])
+    return Points(normal, points.curvature)
