@@ -13,7 +13,7 @@ from scipy import sparse
 from genewire.core.errors import InputError, as_list, check_choice, preview, warn
 from genewire.core.network import BipartiteNetwork, Network, NetworkSet, SparseNetwork
 from genewire.io._edge_list import EdgeList
-from genewire.io._edges import named_ends, weight_column
+from genewire.io._edges import named_ends, names_edges, weight_column
 from genewire.io._gene_sets import require_overlap
 from genewire.io._matrix import as_matrix, as_names, labelled_network
 
@@ -96,9 +96,9 @@ def _as_edges(given: Any, what: str) -> Any:
         return given
     header = list(map(str, given.columns))
     numeric = [at for at, dtype in enumerate(given.dtypes) if dtype.kind in "biuf"]
-    if not {"source", "target"} <= set(map(str.lower, header)) and len(numeric) == len(header):
-        return given
-    if (ends := named_ends(header)) is None:
+    labelled = not pd.api.types.is_integer_dtype(given.index) or len(given) == len(header)
+    is_matrix = len(numeric) == len(header) and (labelled or len(header) > 2)
+    if (ends := named_ends(header)) is None or (is_matrix and not names_edges(header)):
         return given
     names = given.iloc[:, list(ends)]
     if names.isna().any(axis=None) or names.isin([""]).any(axis=None):

@@ -97,7 +97,7 @@ class EdgeList:
         return matrix
 
     def _warn_if_directed(self, forward: np.ndarray, keys: np.ndarray, what: str) -> None:
-        """A list with some pairs in both orders, and others in one, may be a directed network."""
+        """Warn of a list that has some pairs in both orders and others in one."""
         loops = self.sources == self.targets
         listed = len(pd.unique(forward[~loops]))
         pairs = (len(keys) - len(pd.unique(forward[loops]))) // 2

@@ -40,6 +40,9 @@ def open_edges(path: File) -> EdgeList | Table:
 
         with reading(path, "GraphML"):
             graph = nx.read_graphml(BytesIO(content))
+        for *_, attributes in graph.edges(data=True):
+            given = graph.graph.get("edge_default", {}) | attributes
+            attributes.update({key.lower(): value for key, value in given.items()})
         # Cytoscape and igraph number the nodes, and keep their names in an attribute.
         names = dict(graph.nodes(data="name"))
         edges = EdgeList.from_graph(graph)
@@ -48,7 +51,7 @@ def open_edges(path: File) -> EdgeList | Table:
         return edges
     if suffix(path) == ".sif" or looks_like_sif(content):
         return read_sif(path, content)
-    return Table(path, content)
+    return Table(path, content, names_edges)
 
 
 def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
@@ -63,6 +66,13 @@ def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
     if targets and others:
         return others[0], targets[0]
     return (others[0], others[1]) if len(others) > 1 else None
+
+
+def names_edges(header: Sequence[str]) -> bool:
+    """Whether these can only be the names of an edge list's columns."""
+    words = set(map(_word, header))
+    pairs = ({"source", "target"}, {"from", "to"}, {"tf", "target"})
+    return any(pair <= words for pair in pairs) or bool(words & {*_WEIGHTS} and named_ends(header))
 
 
 def weight_column(header: Sequence[str], numeric: Sequence[int], what: str) -> int | None:
@@ -83,6 +93,8 @@ def weight_column(header: Sequence[str], numeric: Sequence[int], what: str) -> i
 def edge_table(table: Table) -> EdgeList:
     """Read a table with one edge to a row."""
     has_header = _has_header(table)
+    if not has_header:
+        table.require_plain_title()
     header = table.header() if has_header else [""] * table.width
     numbered = int(has_header and not header[0])  # R and pandas write row numbers first
     ends = named_ends(header) or (numbered, numbered + 1)
@@ -99,10 +111,11 @@ def edge_table(table: Table) -> EdgeList:
     weighted = [] if weight is None else [weight]
     body = table.body(table.head[0].line - (not has_header), [at for at in weighted if at])
     sources, targets = body.text(ends[0]), body.text(ends[1])
-    weights = body.numbers(weighted)[:, 0] if weighted else np.where(targets == "", np.nan, 1)
-    if (unnamed := (sources == "") | (targets == "") & ~np.isnan(weights)).any():
-        raise body.error(unnamed.argmax(), "a node has no name. Name it, or remove the line.")
-    if (unweighted := ~np.isfinite(weights) & (targets != "")).any():
+    weights = body.numbers(weighted)[:, 0] if weighted else np.ones(len(body))
+    if (unnamed := (sources == "") | (targets == "")).any():
+        problem = "an edge needs a source and a target. Complete or remove the line."
+        raise body.error(unnamed.argmax(), problem)
+    if (unweighted := ~np.isfinite(weights)).any():
         raise body.error(unweighted.argmax(), "the weight is missing or infinite. Give a number.")
     return EdgeList.from_names(sources, targets, weights)
 
@@ -110,8 +123,7 @@ def edge_table(table: Table) -> EdgeList:
 def _has_header(table: Table) -> bool:
     first, *rest = (row.cells for row in table.head)
     second = next((cells for cells in rest if len(cells) > 1), [])
-    words = {_word(cell) for cell in first}
-    if not first[0] or {"source", "target"} <= words or {"from", "to"} <= words:
+    if not first[0] or names_edges(first):
         return True
     if len(first) > 2 and len(second) > 2:
         pairs = zip(reversed(first), reversed(second), strict=False)
@@ -121,7 +133,8 @@ def _has_header(table: Table) -> bool:
             return False
     if not named_ends(first):
         return not any(map(is_number, first)) and bool(second) and all(map(is_number, second))
-    if not named_ends(second):
+    stems = [{_word(cell).rstrip("0123456789")[:4] for cell in row[:2]} for row in (first, second)]
+    if not stems[0] & stems[1]:  # in a toy file, gene1 and gene2 may be genes
         return True
     if not {*first[:2]} & {cell for row in table.rows(table.head[0].line) for cell in row.cells}:
         problem = "this may be a header or an edge. Put the header source, target above the edges."

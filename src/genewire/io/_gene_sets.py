@@ -12,15 +12,10 @@ import pandas as pd
 
 from genewire import store
 from genewire.core.errors import InputError, MissingError, as_list, preview
+from genewire.io._gmt import read_gmt
 
 # Cluster columns use this label for genes that belong to no cluster.
 UNASSIGNED = "unassigned"
-
-
-def read_gmt(path: str | PathLike[str]) -> dict[str, list[str]]:
-    """Read a GMT file: on each line a name, a description and genes, separated by tabs."""
-    lines = (line.split("\t") for line in Path(path).read_text("utf-8-sig").splitlines())
-    return {name: [gene for gene in rest[1:] if gene] for name, *rest in lines if name}
 
 
 def match_gene_sets(
@@ -66,7 +61,7 @@ def require_overlap(
 
 def _as_dict(gene_sets: Any) -> dict[str, list[str]]:
     if isinstance(gene_sets, str | PathLike):
-        if not Path(gene_sets).is_file():
+        if not Path(gene_sets).expanduser().is_file():
             raise MissingError(f"gene_sets={str(gene_sets)!r} is neither a file nor a .var column.")
         return read_gmt(gene_sets)
     if isinstance(gene_sets, pd.DataFrame) and {"source", "target"} <= set(gene_sets.columns):

@@ -57,19 +57,14 @@ def labelled_network(matrix: Any, rows: Any, cols: Any, *, directed: bool, what:
             cols = rows
         elif _is_numbering(rows):
             rows = cols
+    _require_finite(matrix, rows, what)
     if rows.equals(cols):
-        # Symmetry fails on NaN and infinity too, so that a good matrix is read once.
-        with np.errstate(invalid="ignore", over="ignore"):
-            symmetric = not directed and is_symmetric(matrix)
-        if not symmetric:
-            _require_finite(matrix, rows, what)
-        if not symmetric and not directed:
+        if not directed and not is_symmetric(matrix):
             raise InputError(
                 f"{what} is not symmetric. Pass directed=True, or, if it holds one triangle "
                 "of an undirected network, fill in the other."
             )
         return from_matrix(matrix, rows, directed=directed)
-    _require_finite(matrix, rows, what)
     matrix = matrix.toarray() if sparse.issparse(matrix) else matrix
     _require_bipartite(matrix, rows, cols, what)
     return BipartiteNetwork(matrix.T, cols, rows)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from genewire.io._align import Join, check_groups
 from genewire.io._edge_list import EdgeList
-from genewire.io._edges import edge_table, named_ends, open_edges
+from genewire.io._edges import edge_table, named_ends, names_edges, open_edges
 from genewire.io._numbers import is_number, is_value
 from genewire.io._objects import from_networks
 from genewire.io._table import Table
@@ -57,16 +57,13 @@ def read_network(path: File) -> EdgeList | pd.DataFrame:
 
 def _is_matrix(table: Table) -> bool:
     header, rows = table.header(), [row.cells for row in table.head[1:]]
-    if not rows or any(len(cells) > 1 and not is_value(cells[1]) for cells in rows[:3]):
+    if not rows or names_edges(header) or len(rows[0]) < 2 or not is_value(rows[0][1]):
         return False
-    if rows[0][0] in header[1:] and not is_number(header[0]) and not is_number(rows[0][0]):
+    if named_ends(header):
+        return not is_number(rows[0][0]) or len(rows) == table.width > 3
+    if rows[0][0] in header[1:] and not is_number(rows[0][0]):
         return True
-    ends = named_ends(header)
-    if ends and (table.width <= 4 or "source" in map(str.lower, header)):
-        return False
-    if not header[0]:
-        return all(map(is_value, rows[0][1:]))
-    return table.width > 3 and all(map(is_value, rows[0][1:]))
+    return (not header[0] or table.width > 3) and 2 * sum(map(is_value, rows[0])) >= len(rows[0])
 
 
 def _matrix_table(table: Table) -> pd.DataFrame:
@@ -74,7 +71,7 @@ def _matrix_table(table: Table) -> pd.DataFrame:
     if all(map(is_number, header)):
         problem = "there are only numbers. Label a matrix's rows and columns, or an edge list's."
         raise table.error(line, problem)
-    body = table.body(line, range(1, table.width))
+    body = table.body(line, range(1, table.width), complete=True)
     names = body.text(0)
     only_header = header[0] and len(body) == table.width and all(map(is_number, names.categories))
     if only_header:

@@ -33,10 +33,7 @@ def parse_numbers(cells: pa.ChunkedArray, delimiter: str) -> np.ndarray:
     """Convert text to floats, with NaN for what is missing."""
     cells = pc.if_else(pc.is_in(cells, pa.array(MISSING)), pa.scalar(None, pa.string()), cells)
     commas, points = (pc.match_substring(cells, mark) for mark in ",.")
-    if pc.any(commas).as_py():
-        plain = pc.replace_substring(cells, ",", ".")
-    else:
-        plain = cells
+    plain = pc.replace_substring(cells, ",", ".") if pc.any(commas).as_py() else cells
     try:
         values = pc.cast(plain, pa.float64()).to_numpy()
     except pa.ArrowInvalid:

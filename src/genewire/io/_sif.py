@@ -34,12 +34,12 @@ def read_sif(path: File, content: bytes) -> EdgeList:
             words = [cell.upper() for cell in cells[:2]]
             if words == ["PARTICIPANT", "PARTICIPANT_TYPE"]:  # the nodes' annotations follow
                 break
-            if not cells or re.match(r"#(\s|$)", raw[0]):
+            if not cells or raw[0].startswith("# ") or (delimiter, raw[0]) == (" ", "#"):
                 continue
             if not edges and words[1:] in (["INTERACTION_TYPE"], ["INTERACTION"]):
                 extended = True
                 continue
-            if problem := _problem(cells, extended):
+            if problem := _problem(cells, extended, delimiter):
                 raise at_line(path, lines.line_num, problem)
             mutual = len(cells) > 1 and cells[1].lower() in _MUTUAL
             targets = cells[2:3] if extended else cells[2:]
@@ -49,12 +49,12 @@ def read_sif(path: File, content: bytes) -> EdgeList:
     return found
 
 
-def _problem(cells: list[str], extended: bool) -> str | None:
+def _problem(cells: list[str], extended: bool, delimiter: str) -> str | None:
     if any("\n" in cell for cell in cells):
         return "a quoted name does not end. Check the quotation marks."
     if len(cells) == 2:
         return "SIF needs a source, a relation and a target. Rename a plain edge list to .tsv."
-    if len(cells) == 1 and len(re.split("[,;]", cells[0])) > 2:
+    if delimiter == " " and len(cells) == 1 and len(re.split("[,;]", cells[0])) > 2:
         return "SIF is separated by tabs or spaces. Save it with tabs."
     if len(cells) > 3 and not extended and _PATHWAY_COMMONS.fullmatch(cells[1]):
         return (

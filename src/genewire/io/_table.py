@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from io import BytesIO, TextIOWrapper
 from itertools import islice
@@ -19,7 +19,7 @@ from pyarrow import csv as arrow_csv
 
 from genewire.core.errors import InputError
 from genewire.core.parallel import thread_map
-from genewire.io._numbers import MISSING, BadNumberError, parse_numbers
+from genewire.io._numbers import MISSING, BadNumberError, is_number, parse_numbers
 from genewire.io._text import File, at_line, decode, read_bytes, unshield
 
 _HEAD_LINES = 40
@@ -31,10 +31,13 @@ class Row(NamedTuple):
 
     line: int
     cells: list[str]
+    n_fields: int
 
 
 class Table:
     """A file of rows, separated by tabs, semicolons, commas or spaces.
+
+    It starts at the first row that `is_header` knows, or else the first of the usual width.
 
     Attributes
     ----------
@@ -46,7 +49,12 @@ class Table:
         The number of columns.
     """
 
-    def __init__(self, path: File, content: bytes | None = None):
+    def __init__(
+        self,
+        path: File,
+        content: bytes | None = None,
+        is_header: Callable[[list[str]], bool] = lambda cells: False,
+    ):
         self.path = path
         self.content = read_bytes(path) if content is None else content
         if not self.content.isascii():
@@ -63,9 +71,22 @@ class Table:
                 f"{path} has one column. Separate its columns by tabs, commas or semicolons."
             )
         usual = _usual_width([row.cells for row in rows])
-        start = next(at for at, row in enumerate(rows) if not _is_title(row.cells, usual))
+        widest = max(usual, *(row.n_fields for row in rows[len(rows) // 2 :]))
+        fitting = [
+            at for at, row in enumerate(rows) if max(usual - 1, 2) <= len(row.cells) <= widest
+        ]
+        start = next((at for at in fitting[:5] if is_header(rows[at].cells)), fitting[0])
         self.title, self.head = rows[:start], rows[start:]
         self.width = max(usual, len(self.head[0].cells))
+        if self.head[0].cells[0] and all(map(is_number, self.head[0].cells[1:])):
+            self.require_plain_title()
+
+    def require_plain_title(self) -> None:
+        """Stop if no header follows the title, and the title could be a damaged row."""
+        for row in self.title:
+            if len(row.cells) > 1 and not row.cells[0].startswith("#"):
+                problem = f"{len(row.cells):,} fields, where other lines have {self.width:,}."
+                raise self.error(row.line, f"{problem} Correct it, or remove it if it is a title.")
 
     def error(self, line: int, problem: str) -> InputError:
         """Make the error for one line."""
@@ -80,23 +101,27 @@ class Table:
                 cells = _split(line, self.delimiter)
             except csv.Error as error:
                 raise self.error(number, f"{error}. Check the quotation marks.") from None
+            n_fields = len(cells)
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                yield Row(number, cells)
+                yield Row(number, cells, n_fields)
 
     def header(self) -> list[str]:
         """Return the first row as column names. R leaves out the one above the row names."""
         cells = [unshield(cell) for cell in self.head[0].cells]
         return ["", *cells] if len(cells) < self.width else cells
 
-    def body(self, after: int, numeric: Iterable[int] = ()) -> Body:
-        """Read the rows below line `after`. Naming the `numeric` columns only saves time."""
+    def body(self, after: int, numeric: Iterable[int] = (), *, complete: bool = False) -> Body:
+        """Read the rows below line `after`, which may be short unless they must be `complete`.
+
+        Naming the `numeric` columns only saves time.
+        """
         # Beside semicolons, "1.234" may mean a thousand, which only `parse_numbers` looks for.
         for floats in dict.fromkeys([() if self.delimiter == ";" else tuple(numeric), ()]):
             with suppress(pa.ArrowInvalid):
                 return Body(self, after, self._regular_columns(after, floats))
-        return Body(self, after, self._ragged_columns(after))
+        return Body(self, after, self._ragged_columns(after, complete))
 
     def _lines(self) -> Iterator[str]:
         return TextIOWrapper(BytesIO(self.content), "utf-8-sig")
@@ -116,16 +141,16 @@ class Table:
             raise pa.ArrowInvalid("These rows need reading one by one.")
         return columns
 
-    def _ragged_columns(self, after: int) -> list[pa.ChunkedArray]:
-        rows, batches = map(self._padded, self.rows(after)), []
+    def _ragged_columns(self, after: int, complete: bool) -> list[pa.ChunkedArray]:
+        rows, batches = (self._padded(row, complete) for row in self.rows(after)), []
         while batch := list(islice(rows, 1 + 2**20 // self.width)):
             batches.append([pa.array(column, pa.string()) for column in zip(*batch, strict=True)])
         return [pa.chunked_array([b[at] for b in batches], pa.string()) for at in range(self.width)]
 
-    def _padded(self, row: Row) -> list[str]:
-        if len(row.cells) > self.width:
-            problem = f"{len(row.cells):,} fields, where other lines have {self.width:,}."
-            raise self.error(row.line, f"{problem} Quote names that hold {self.delimiter!r}.")
+    def _padded(self, row: Row, complete: bool) -> list[str]:
+        if len(row.cells) > self.width or (complete and row.n_fields < self.width):
+            problem = f"{row.n_fields:,} fields, where other lines have {self.width:,}."
+            raise self.error(row.line, f"{problem} Correct or remove the line.")
         return row.cells + [""] * (self.width - len(row.cells))
 
 
@@ -206,8 +231,3 @@ def _find_delimiter(lines: list[str]) -> str:
         likely = [delimiter for delimiter in likely if delimiter != ","]  # decimal commas
     marks = [delimiter for delimiter in likely if delimiter != " " and fit[delimiter]]
     return max(marks or [" "], key=fit.__getitem__)
-
-
-def _is_title(cells: list[str], width: int) -> bool:
-    """Whether a row is too short to be the header, or a sentence that spaces have cut up."""
-    return len(cells) < max(width - 1, 2)

@@ -1,0 +1,130 @@
+import subprocess
+import sys
+
+import anndata as ad
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+import genewire as gw
+from genewire.cli import main
+
+QUICK = ["--groupby", "condition", "--independent-rows", "--no-counts", "--n-permutations", "99"]
+
+
+@pytest.fixture
+def genewire(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(main, words, catch_exceptions=False)
+
+
+@pytest.fixture
+def files(tmp_path, modular):
+    modular.write_h5ad(tmp_path / "data.h5ad")
+    for group, rows in modular.to_df().groupby(modular.obs["condition"], observed=True):
+        rows.corr().to_csv(tmp_path / f"{group}.csv")
+    sets = modular.var.groupby("module").groups
+    lines = ["\t".join([f"module {name}", "", *genes]) for name, genes in sets.items()]
+    (tmp_path / "sets.gmt").write_text("\n".join(lines))
+
+
+def ranking(folder="out"):
+    return pd.read_csv(f"{folder}/ranking.tsv", sep="\t")
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, genewire.cli; print({'numpy', 'pandas', 'anndata'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    "method", ["node2vec2rank", "iherd", "degree_difference", "edge_difference"]
+)
+def test_rank_equals_the_library(genewire, files, method):
+    done = genewire(
+        "rank", "ctrl.csv", "new=stim.csv", "--method", method, "--absolute", "-o", "out"
+    )
+    assert done.exit_code == 0, done.output
+    adata = gw.read_networks({"ctrl": "ctrl.csv", "new": "stim.csv"})
+    gw.pp.transform(adata, absolute=True)
+    getattr(gw.tl, method)(adata)
+    expected = gw.get.ranking(adata, method)
+    assert list(ranking())[:4] == ["gene", "comparison", "score", "rank"]
+    assert set(ranking()["comparison"]) == {"new vs ctrl"}
+    assert ranking()["gene"].tolist() == expected.index.tolist()
+    stored = gw.get.ranking(ad.read_h5ad("out/result.h5ad"), method)
+    np.testing.assert_array_equal(stored["score"], expected["score"])
+
+
+def test_run_finds_the_rewired_gene_from_h5ad_or_a_table(genewire, files, modular):
+    done = genewire("run", "data.h5ad", *QUICK, "--gene-sets", "sets.gmt", "-o", "out")
+    assert done.exit_code == 0, done.output
+    assert ranking()["gene"][0] == "g0"
+    assert len(pd.read_csv("out/enrichment.tsv", sep="\t")) == 3
+    modular.to_df().T.to_csv("table.csv", sep=";", decimal=",")
+    modular.obs.to_csv("sheet.csv")
+    genewire("run", "table.csv", "--sample-sheet", "sheet.csv", *QUICK, "-o", "table")
+    pd.testing.assert_frame_equal(ranking("table"), ranking())
+
+
+def test_a_result_is_replaced_only_when_asked(genewire, files, tmp_path):
+    genewire("rank", "ctrl.csv", "stim.csv", "--gene-sets", "sets.gmt", "-o", "out")
+    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
+    for words in (["rank", "absent.csv", "ctrl.csv"], ["demo"]):
+        refused = genewire(*words, "-o", "out")
+        assert (refused.exit_code, "pass --overwrite." in refused.output) == (1, True)
+    assert (
+        "is an input"
+        in genewire("run", "out/result.h5ad", *QUICK, "-o", "out", "--overwrite").output
+    )
+    assert {path: path.read_bytes() for path in before} == before
+    genewire("rank", "stim.csv", "ctrl.csv", "-o", "out", "--overwrite")
+    assert set(ranking()["comparison"]) == {"ctrl vs stim"}
+    assert not (tmp_path / "out/enrichment.tsv").exists()
+
+
+def test_the_demo_runs_twice(genewire):
+    assert [genewire("demo").exit_code for _ in range(2)] == [0, 0]
+    assert ranking("genewire-demo")["pval"].between(0, 1, inclusive="right").all()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["run", "data.h5ad", "--groupby", "condition"], "--independent-rows"),
+        (["run", "data.h5ad", "--groupby", "arm", "--independent-rows"], "no column 'arm'"),
+        (["run", "absent.h5ad", *QUICK], "no file 'absent.h5ad'"),
+        (["run", "data.h5ad", *QUICK, "--gene-sets", "ctrl.csv"], "no gene sets"),
+        (["rank", "ctrl.csv"], "at least two"),
+        (["rank", "ctrl.csv", "stim.csv", "--method", "best"], "not one of"),
+        (["rank", "ctrl.csv", "stim.csv", "--reference", "x"], "'ctrl', 'stim'"),
+    ],
+)
+def test_errors_are_one_line(genewire, files, tmp_path, words, message):
+    failed = genewire(*words, "-o", "out")
+    (line,) = failed.output.splitlines()
+    assert (failed.exit_code > 0, line.startswith("Error: "), message in line) == (True,) * 3, line
+    assert not (tmp_path / "out").exists()
+
+
+def test_warnings_are_plain_lines(genewire, tmp_path):
+    (tmp_path / "a.tsv").write_text("A\tB\nB\tC\nC\tD\n")
+    (tmp_path / "b.tsv").write_text("A\tB\nB\tC\n")
+    done = genewire("rank", "a.tsv", "b.tsv", "--method", "degree_difference", "-o", "out")
+    line = done.output.splitlines()[0]
+    assert line.startswith("Warning: Some of the 4 nodes")
+    assert line.endswith("--join 'inner'.")
+
+
+def test_a_cluster_does_the_work_and_gives_the_same_result(genewire, files):
+    from distributed import LocalCluster
+
+    genewire("run", "data.h5ad", *QUICK, "--n-permutations", "999", "-o", "here")
+    local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **local) as cluster:
+        words = [*QUICK, "--n-permutations", "999", "--scheduler", cluster.scheduler_address]
+        done = genewire("run", "data.h5ad", *words, "-o", "out")
+        assert done.exit_code == 0, done.output
+        assert cluster.scheduler.n_tasks > 0
+    pd.testing.assert_frame_equal(ranking(), ranking("here"))
