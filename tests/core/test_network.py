@@ -129,8 +129,8 @@ def test_large_sparse_products_in_strips():
     close(ready.dot(vectors, transpose=True), matrix.T @ vectors)
 
 
-def test_tiles_that_do_not_fit_are_computed_afresh(monkeypatch):
-    monkeypatch.setattr(factored, "free_bytes", lambda: 5_000_000)
+def test_strips_that_do_not_fit_are_computed_afresh(monkeypatch):
+    monkeypatch.setattr(factored, "free_bytes", lambda: 3_000_000)
     network, matrix = correlation_network("unsigned", 6)
     close(network.for_products(np.float64).dot(np.eye(N)[:, ::50]), matrix[:, ::50])
 

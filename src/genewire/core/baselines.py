@@ -14,11 +14,15 @@ from genewire.core.tiles import TILE, Tile, gram, upper_tiles
 _NOISE = 1e-6
 
 
+def beyond_rounding(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """Tell which values differ by more than rounding could explain."""
+    return ~(np.abs(after - before) <= _NOISE * np.maximum(np.abs(before), np.abs(after)))
+
+
 def signed_change(values: Sequence[np.ndarray], comparison: Comparison) -> dict[str, np.ndarray]:
     """Rank by the change in a statistic that each group gives each node."""
     before, after = comparison.sides(values)
-    change = after - before
-    change[np.abs(change) <= _NOISE * np.maximum(np.abs(before), np.abs(after))] = 0
+    change = np.where(beyond_rounding(before, after), after - before, 0)
     return {"score": np.abs(change), "change": change}
 
 

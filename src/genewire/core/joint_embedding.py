@@ -1,6 +1,7 @@
 """Unfolded adjacency spectral embedding (Gallagher et al. 2021): one space for all networks."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -59,19 +60,10 @@ def _solve(
 
     def apply(block: np.ndarray) -> np.ndarray:
         nonlocal scale
-        parts = list(zip(sides, np.split(block, len(sides)), strict=True))
-        halves = [np.add.reduce([a.dot(x, transpose=side) for side, x in parts]) for a in ready]
-        # Squares of very large or small weights would leave the range of single precision.
-        scale = scale or float(np.abs(halves).max()) or 1.0
-        if not np.isfinite(scale):
-            raise InputError("The networks have missing or infinite weights. Set those to 0.")
-        halves = [half / scale for half in halves]
-        image = [
-            sum(a.dot(half, transpose=not side) for a, half in zip(ready, halves, strict=True))
-            / np.asarray(scale, dtype)
-            for side in sides
-        ]
-        return np.vstack(image + halves)
+        images, halves, sizes = zip(*(_square(a, block, sides) for a in ready), strict=True)
+        scale = scale or max(sizes) or 1.0
+        image = sum(x / scale * (size / scale) for x, size in zip(images, sizes, strict=True))
+        return np.vstack([image, *(half / scale for half in halves)])
 
     n, order = len(networks[0]), networks[0].name_order()
     order = np.concatenate([order + n * at for at in range(len(sides))])
@@ -84,6 +76,22 @@ def _solve(
     vectors = pairs.images[len(order) :].reshape(len(networks), n, len(singular))
     positions = vectors * (scale / np.sqrt(singular))
     return Embedding(positions * _reached(networks, positions, tolerance), singular)
+
+
+def _square(
+    network: Network, block: np.ndarray, sides: Sequence[bool]
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """Return `A A' X / size`, `A' X` and its `size`, the second product while A is in the cache.
+
+    Undivided, the squares of large or small weights would leave the range of single precision.
+    """
+    parts = zip(np.split(block, len(sides)), sides, strict=True)
+    half = reduce(np.add, (network.dot(part, transpose=side) for part, side in parts))
+    size = float(np.abs(half).max())
+    if not np.isfinite(size):
+        raise InputError("The networks have missing or infinite weights. Set those to 0.")
+    scaled = half / (size or 1.0)
+    return np.vstack([network.dot(scaled, transpose=not side) for side in sides]), half, size
 
 
 def _reached(networks: Sequence[Network], positions: np.ndarray, tolerance: float) -> np.ndarray:

@@ -61,7 +61,7 @@ def borda_points(table: np.ndarray) -> np.ndarray:
         points[order] = np.maximum.accumulate(np.arange(len(row)) * rises)
         return points
 
-    return np.array(thread_map(count, table) if table.size > 1e6 else [*map(count, table)])
+    return np.array(thread_map(count, list(table)) if table.size > 1e6 else [*map(count, table)])
 
 
 def compare(

@@ -33,12 +33,12 @@ def ranking(
     A frame indexed by gene: `score`, `rank` (1 is best, ties share one), then the tool's own
     columns. Genes that were not ranked are left out.
     """
-    return store.load_ranking(_load(adata, key, mod), comparison)
+    return store.load_ranking(load_result(adata, key, mod), comparison)
 
 
 def comparisons(adata: store.Container, key: str, *, mod: str | None = None) -> list[str]:
     """List the comparisons that `get.ranking` can return for `key`."""
-    return store.ranked_labels(_load(adata, key, mod))
+    return store.ranked_labels(load_result(adata, key, mod))
 
 
 def table(
@@ -57,7 +57,7 @@ def table(
     mod
         The modality of a MuData.
     """
-    result = _load(adata, key, mod)
+    result = load_result(adata, key, mod)
     if not result.tables:
         raise InputError(f"{result.tool} makes no table. Try get.ranking or get.network.")
     name = next(iter(result.tables)) if name is None else name
@@ -85,7 +85,8 @@ def network(
     return networks.networks[store.pick_label(networks.groups, group, "group")]
 
 
-def _load(adata: store.Container, key: str, mod: str | None) -> store.Result:
+def load_result(adata: store.Container, key: str, mod: str | None) -> store.Result:
+    """Read a result. If it is missing, name the tool that stores under that key."""
     from genewire import tl
 
     run_first = f"tl.{key}" if key in tl.__all__ else None  # type: ignore[attr-defined]

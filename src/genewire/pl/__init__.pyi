@@ -1,3 +1,4 @@
+from ._differential_network import differential_network as differential_network
 from ._enrichment import enrichment as enrichment
 from ._geometry import poincare as poincare
 from ._geometry import radial_elbow as radial_elbow
@@ -7,6 +8,8 @@ from ._graphlets import graphlet_correlations as graphlet_correlations
 from ._graphlets import operator_overlap as operator_overlap
 from ._graphlets import operator_summary as operator_summary
 from ._graphlets import spectral_embedding as spectral_embedding
+from ._joint_embedding import joint_embedding as joint_embedding
+from ._joint_embedding import scree as scree
 from ._ranking import pseudotime as pseudotime
 from ._ranking import ranking as ranking
 from ._skeleton_upset import skeleton_upset as skeleton_upset

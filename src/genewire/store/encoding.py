@@ -49,6 +49,8 @@ def restored(value: Any, *, lists: bool = False) -> Any:
 
 def storable_column(values: Any) -> Any:
     """Text becomes categorical, the one text type that holds missing values in every format."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
+        return values
     series = pd.Series(values)
     if pd.api.types.infer_dtype(series) in (
         "integer",

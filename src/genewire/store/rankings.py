@@ -11,7 +11,7 @@ from genewire.core.errors import InputError, preview
 from genewire.core.network import NetworkSet
 from genewire.store.result import Result
 
-_UNCHANGED = {"score": 0, "direction": "none"}
+_UNCHANGED: dict[str, Any] = {"score": 0, "direction": "none"}
 
 
 def ranking_result(
@@ -30,7 +30,7 @@ def ranking_result(
     result = Result(tool, networks.nodes, params, networks.axis, info={"groups": groups})
     for comparison, fields in zip(comparisons, columns, strict=True):
         if networks.constant:
-            constant = np.any([networks.constant[groups[k]] for k in comparison.groups], axis=0)
+            constant = networks.constant_in(comparison.groups)
             blanks = {name: blank for name, blank in _UNCHANGED.items() if name in fields}
             fields = fields | {f: np.where(constant, b, fields[f]) for f, b in blanks.items()}
             fields["constant"] = constant

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -11,6 +11,7 @@ from genewire import store
 from genewire.core import node2vec2rank as core
 from genewire.core.comparisons import plan_comparisons
 from genewire.core.errors import InputError, as_list, check_choice, check_integer
+from genewire.core.joint_embedding import EDGES, embed
 
 
 def node2vec2rank(
@@ -71,18 +72,18 @@ def node2vec2rank(
     metrics = as_list(metrics) or [None]
     for metric in metrics:
         check_choice("metrics", metric, core.METRICS)
-    check_choice("edges", edges, core.EDGES)
+    check_choice("edges", edges, EDGES)
     data = store.Dataset(adata, mod)
     networks = store.load_networks(data, network)
     comparisons = plan_comparisons(networks.groups, strategy, reference)
 
-    positions, singular = core.embed(list(networks.networks.values()), max(wanted), edges=edges)
+    positions, singular = embed(list(networks.networks.values()), max(wanted), edges=edges)
     used = core.usable_dims(core.elbow_dims(singular) if by_elbow else wanted, len(singular))
     if used == [1] and "euclidean" not in metrics:
         raise InputError('Cosine distance needs at least 2 dimensions. Use metrics="euclidean".')
     columns = [core.compare(positions, comparison, used, metrics) for comparison in comparisons]
 
-    params = {"network": network, "strategy": strategy, "reference": reference}
+    params: dict[str, Any] = {"network": network, "strategy": strategy, "reference": reference}
     params |= {"dims": used, "metrics": metrics, "edges": edges}
     result = store.ranking_result("tl.node2vec2rank", networks, comparisons, columns, params)
     result.arrays = {g: {"embedding": p} for g, p in zip(networks.groups, positions, strict=True)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -140,3 +140,8 @@ class NetworkSet:
     def groups(self) -> list[str]:
         """The group labels, in order."""
         return list(self.networks)
+
+    def constant_in(self, positions: Iterable[int]) -> np.ndarray:
+        """Flag the genes that are constant in any of the groups at these positions."""
+        none = np.zeros(len(self.nodes), bool)
+        return np.any([self.constant.get(self.groups[at], none) for at in positions], axis=0)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
@@ -10,10 +12,11 @@ from genewire.core.memory import free_bytes
 from genewire.core.network.base import ALL, Network, Positions
 from genewire.core.network.link import Link
 from genewire.core.parallel import slices, thread_map
-from genewire.core.tiles import TILE, dot_rows, upper_tiles
+from genewire.core.tiles import dot_rows
 
 # A fixed number of partial sums, so that rounding does not depend on the number of cores.
-_STRIPES = 16
+_SUMS = 16
+_STRIP = 256
 
 
 class FactoredNetwork(Network):
@@ -27,7 +30,7 @@ class FactoredNetwork(Network):
         self.factor = np.ascontiguousarray(factor)
         self.link = link
         self._constant = ~self.factor.any(axis=1)
-        self._kept: dict[tuple[int, int], np.ndarray] = {}
+        self._kept: list[np.ndarray] = []
 
     def block(
         self, rows: Positions, cols: Positions = ALL, dtype: DTypeLike = np.float64
@@ -36,31 +39,33 @@ class FactoredNetwork(Network):
         weights = self.link.apply(dot_rows(left, right))
         weights[self._constant[rows]] = 0
         weights[:, self._constant[cols]] = 0
-        positions = np.arange(len(self))
-        if np.isin(positions[rows], positions[cols], kind="table").any():
-            weights[positions[rows, None] == positions[cols]] = 0
+        first, second = (np.arange(len(self))[part] for part in (rows, cols))
+        shared = np.flatnonzero(np.isin(second, first, kind="table"))
+        i, j = np.nonzero(first[:, None] == second[shared])
+        weights[i, shared[j]] = 0
         return weights
 
     def dot(self, vectors: np.ndarray, *, transpose: bool = False) -> np.ndarray:
         if self.link.is_identity:
             factor = self.factor.astype(vectors.dtype, copy=False)
             return factor @ (factor.T @ vectors) - ~self._constant[:, None] * vectors
-        vectors = np.ascontiguousarray(vectors)
-        parts = slices(len(self), TILE)
+        thin = np.ascontiguousarray(vectors.T)  # BLAS is faster with the thin operand first
+        parts = slices(len(self), _STRIP)
 
-        def strips(first: int) -> np.ndarray:
-            out = np.zeros_like(vectors)
-            for at in range(first, len(parts), _STRIPES):
+        def partial_sum(first: int) -> np.ndarray:
+            out = np.zeros_like(thin)
+            for at in range(first, len(parts), _SUMS):
                 rows = parts[at]
-                for cols in parts[at:]:
-                    tile = self._kept.get((rows.start, cols.start))
-                    tile = self.block(rows, cols, vectors.dtype) if tile is None else tile
-                    out[rows] += tile @ vectors[cols]
-                    if rows != cols:
-                        out[cols] += tile.T @ vectors[rows]
+                strip = self._kept[at] if at < len(self._kept) else self._strip(rows, thin.dtype)
+                out[:, rows] += thin[:, rows.start :] @ strip.T
+                out[:, rows.stop :] += thin[:, rows] @ strip[:, rows.stop - rows.start :]
             return out
 
-        return np.add.reduce(thread_map(strips, range(min(_STRIPES, len(parts)))))
+        return reduce(np.add, thread_map(partial_sum, range(min(_SUMS, len(parts))))).T
+
+    def _strip(self, rows: slice, dtype: DTypeLike) -> np.ndarray:
+        """Return these rows from the diagonal on. The rest follows by symmetry."""
+        return self.block(rows, slice(rows.start, None), dtype)
 
     def take(self, positions: np.ndarray) -> Network:
         return FactoredNetwork(self.factor[positions], self.nodes[positions], self.link)
@@ -69,14 +74,13 @@ class FactoredNetwork(Network):
         return np.zeros(len(self))
 
     def for_products(self, dtype: DTypeLike) -> Network:
-        """Keep the tiles of the upper triangle, as many as fit in half of free memory."""
+        """Keep the upper triangle, or as much of it as fits in half of free memory."""
         ready = FactoredNetwork(self.factor.astype(dtype), self.nodes, self.link)
         if not self.link.is_identity:
-            room = free_bytes() // (2 * TILE**2 * np.dtype(dtype).itemsize)
-            tiles = upper_tiles(len(self))[:room]
-            blocks = thread_map(lambda tile: ready.block(*tile, dtype), tiles)
-            corners = ((rows.start, cols.start) for rows, cols in tiles)
-            ready._kept = dict(zip(corners, blocks, strict=True))
+            parts = slices(len(self), _STRIP)
+            entries = np.cumsum([_STRIP * (len(self) - rows.start) for rows in parts])
+            fitting = np.count_nonzero(2 * entries * np.dtype(dtype).itemsize <= free_bytes())
+            ready._kept = thread_map(lambda rows: ready._strip(rows, dtype), parts[:fitting])
         return ready
 
 
