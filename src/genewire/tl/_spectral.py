@@ -106,9 +106,9 @@ def spectral_clustering(
     cluster that one run puts with it. `get.table` returns the clusters' sizes.
     """
     data = store.Dataset(adata, mod)
-    params = {"n_clusters": n_clusters, "n_runs": n_runs}
-    params["rng"] = None if isinstance(rng, np.random.Generator) else check_integer("rng", rng, 0)
-    seed = rng if params["rng"] is None else params["rng"]
+    # One seed for all groups, so that equal networks get equal clusters.
+    seed = check_integer("rng", rng.integers(2**31) if hasattr(rng, "integers") else rng, 0)
+    params = {"n_clusters": n_clusters, "n_runs": n_runs, "rng": seed}
     networks, result = _begin(data, "tl.spectral_clustering", network, operator, **params)
     spectra, sizes = {}, {}
     for group, graph in networks.networks.items():

@@ -140,11 +140,16 @@ def _step_further(
     size: int,
 ) -> int:
     """Extend the walks to the nodes reached by one edge, and add them to `total`."""
+    crowded = 32 * size > len(seen)  # then one scan costs less than noting each arrival
     for w in reached[:size]:
         count = walks[w]
         if count:
             for at in range(starts[w], starts[w + 1]):
-                v = neighbours[at]
+                total[neighbours[at]] += count
+                if not crowded:
+                    size = visit(neighbours[at], seen, reached, size)
+    if crowded:
+        for v in range(len(seen)):
+            if total[v]:
                 size = visit(v, seen, reached, size)
-                total[v] += count
     return size

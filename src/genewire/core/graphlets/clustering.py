@@ -58,7 +58,7 @@ def spectral_clusters(
 
     count = asked or max(round((used.sum() / 2) ** 0.5), 1)
     sizes = np.bincount(component[used])
-    if not by_gap and len(sizes) > (asked or max(count / 2, 1)):
+    if not by_gap and len(sizes) > (asked or max(2 * count / 3, 1)):
         cut, count = _share_out(sizes, count)
         used &= component < cut
     laplacian = prepared.laplacian(used)

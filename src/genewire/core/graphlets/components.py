@@ -2,20 +2,15 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
 
-from genewire.core.network import Network, SparseNetwork
-from genewire.core.parallel import slices
+from genewire.core.network import Network, component_labels
 
 NONE = -1
 
 
 def components(network: Network) -> np.ndarray:
     """Label each node's component: 0 for the largest, and -1 for a node without neighbours."""
-    if isinstance(network, SparseNetwork):
-        labels = connected_components(network.matrix != 0, directed=False)[1]
-    else:
-        labels = _search(network)
+    labels = component_labels([network])
     labels[np.bincount(labels)[labels] == 1] = NONE
     return number_by_size(labels, network.name_order())
 
@@ -27,20 +22,3 @@ def number_by_size(labels: np.ndarray, order: np.ndarray) -> np.ndarray:
     numbered = np.full(len(labels), NONE)
     numbered[members] = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes]
     return numbered
-
-
-def _search(network: Network) -> np.ndarray:
-    labels = np.full(len(network), NONE)
-    for seed in range(len(network)):
-        frontier = np.array([seed] if labels[seed] == NONE else [], int)
-        while len(frontier):
-            labels[frontier] = seed
-            unseen = labels == NONE
-            joined = np.zeros_like(unseen)
-            for part in slices(len(frontier), 64):
-                if not unseen.any():
-                    break
-                joined |= network.block(frontier[part]).any(axis=0) & unseen
-                unseen &= ~joined
-            frontier = np.flatnonzero(joined)
-    return labels

@@ -81,7 +81,7 @@ def _filtered_iteration(
 
 
 def _damp(dot: Product, block: np.ndarray, cut: float, bound: float) -> np.ndarray:
-    """Shrink the spectrum from `cut` to `bound` against the rest, by no more than rounding bears."""
+    """Shrink the spectrum above `cut` against the rest, by no more than rounding can bear."""
     middle, radius = (bound + cut) / 2, (bound - cut) / 2
     degree = int(np.clip(18 / np.arccosh(middle / radius), 2, _MAX_DEGREE))
 

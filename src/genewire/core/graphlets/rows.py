@@ -80,7 +80,7 @@ def _extend(array: np.ndarray, pieces: tuple[np.ndarray, ...]) -> None:
     np.concatenate(pieces, out=array[used:])
 
 
-@numba.njit(cache=True, nogil=True)
+@numba.njit(inline="always")
 def visit(node: int, seen: np.ndarray, reached: np.ndarray, size: int) -> int:
     """Append a node to `reached` unless it was seen, without a branch. Return the new size."""
     reached[size] = node

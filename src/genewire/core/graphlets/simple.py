@@ -39,9 +39,9 @@ class SimpleGraph:
         return self.matrix.indptr.astype(np.uint32), self.matrix.indices.astype(np.uint32)
 
     def summary(self) -> dict[str, int]:
-        """Count the edges kept and dropped."""
+        """Count the nodes without edges, and the edges kept and dropped."""
         dropped = {"self_loops": self.self_loops, "repeated_edges": self.repeated_edges}
-        return {"edges": self.matrix.nnz // 2, **dropped}
+        return {"isolated": int(np.sum(self.degrees == 0)), "edges": self.matrix.nnz // 2} | dropped
 
 
 def simple_graph(network: Network) -> SimpleGraph:

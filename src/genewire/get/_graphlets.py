@@ -1,0 +1,37 @@
+"""Orbit counts as a frame."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+
+from genewire import store
+from genewire.core.errors import InputError
+
+
+def graphlet_degrees(
+    adata: store.Container,
+    group: Any = None,
+    *,
+    key: str = "graphlet_degrees",
+    mod: str | None = None,
+) -> pd.DataFrame:
+    """Return the counts of `tl.graphlet_degrees`: a row for each node, a column for each orbit.
+
+    Parameters
+    ----------
+    adata
+        The object that the tool wrote to.
+    group
+        The group. Needed only if there are several.
+    key
+        The tool's `key_added`.
+    mod
+        The modality of a MuData.
+    """
+    result = store.load(store.Dataset(adata, mod), key, run_first="tl.graphlet_degrees")
+    if result.tool != "tl.graphlet_degrees":
+        raise InputError(f"{key!r} is a result of {result.tool}. Name one of tl.graphlet_degrees.")
+    orbits = result.arrays[store.pick_label(list(result.arrays), group, "group")]["orbits"]
+    return pd.DataFrame(orbits, result.nodes, copy=True).rename_axis(columns="orbit")
