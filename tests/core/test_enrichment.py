@@ -87,8 +87,8 @@ def test_preranked_agrees_with_gseapy():
     import gseapy
 
     rng = np.random.default_rng(1)
-    members = random_sets(rng, 500, [10, 25, 25, 60])
-    scores = rng.normal(size=500) + 0.8 * np.isin(np.arange(500), np.concatenate(members))
+    members = random_sets(rng, 500, [7, 11, 27, 27, 61, 301])  # prime to 500: no tied peaks
+    scores = rng.normal(size=500) + np.bincount(np.concatenate(members), minlength=500)
     names = np.array([f"G{at}" for at in range(500)])
     sets = {f"s{at}": names[genes].tolist() for at, genes in enumerate(members)}
     theirs = gseapy.prerank(pd.Series(scores, names), sets, weight=0, min_size=5).res2d

@@ -6,6 +6,7 @@ A cluster or a set is an array of positions among the genes tested, which are th
 import math
 import warnings
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numba
@@ -21,6 +22,7 @@ Sets = Sequence[np.ndarray]
 
 DECOUPLER_METHODS = ("ulm", "mlm", "zscore", "waggr", "viper")
 
+_PERMUTED_SIZES = 8
 _SMALLEST_P = np.finfo(float).tiny
 
 
@@ -64,6 +66,13 @@ def incidence(sets: Sets, n_genes: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(genes), int), genes, starts), (len(sets), n_genes))
 
 
+def shared_genes(cluster: np.ndarray, members: Sets, n_genes: int) -> list[np.ndarray]:
+    """Return the genes that each set shares with a cluster, in the cluster's order."""
+    shared = incidence(members, n_genes)[:, cluster].sorted_indices()
+    genes = cluster[shared.indices]
+    return [genes[start:stop] for start, stop in pairwise(shared.indptr.tolist())]
+
+
 def top_share_test(
     scores: np.ndarray, members: Sets, share: float, *, annotated_only: bool = False
 ) -> dict[str, Any]:
@@ -72,10 +81,9 @@ def top_share_test(
     Genes tied with the last of them are taken too, unless theirs is the lowest score.
     """
     cutoff = np.sort(scores)[-max(round(share * len(scores)), 1)]
-    on_top = (scores >= cutoff) & (scores > scores.min())
-    top = [np.flatnonzero(on_top)]
-    found = over_representation(top, members, len(scores), annotated_only=annotated_only)
-    leading = [_best_first(scores, genes[on_top[genes]]) for genes in members]
+    top = np.flatnonzero((scores >= cutoff) & (scores > scores.min()))
+    found = over_representation([top], members, len(scores), annotated_only=annotated_only)
+    leading = shared_genes(top[np.argsort(-scores[top], kind="stable")], members, len(scores))
     return {"score": found.fold[0], "pval": found.pval[0], "leading": leading}
 
 
@@ -142,10 +150,6 @@ def _require_separable(in_set: sparse.csr_array) -> None:
     )
 
 
-def _best_first(scores: np.ndarray, genes: np.ndarray) -> np.ndarray:
-    return genes[np.argsort(-scores[genes], kind="stable")]
-
-
 def _depths(scores: np.ndarray) -> np.ndarray:
     """Count, for each gene, the genes that score at least as high."""
     return len(scores) - np.searchsorted(np.sort(scores), scores)
@@ -164,15 +168,21 @@ def _running_sum_peak(depths: np.ndarray, genes: np.ndarray) -> tuple[int, np.nd
 def _chance_scores(sizes: np.ndarray, n: int, n_permutations: int, seed: int) -> np.ndarray:
     """Return the mean positive score of random sets, by which gseapy normalises.
 
-    Without weights it depends on a set's size alone, so one set of each size is enough.
+    Without weights it depends on a set's size alone, alike for a set and its complement, and is
+    nearly proportional to `scale`. So gseapy permutes a few sizes, and the rest are interpolated.
     """
     import gseapy
 
+    def scale(size: np.ndarray) -> np.ndarray:
+        return np.sqrt(1 / size + 1 / (n - size))
+
+    sizes = np.minimum(sizes, n - sizes)
+    grid = np.unique(np.geomspace(sizes.min(), sizes.max(), _PERMUTED_SIZES).round().astype(int))
     genes = [f"G{at}" for at in range(n)]
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # its use of pandas
         found = gseapy.prerank(
             pd.Series(np.arange(n, 0.0, -1), genes),
-            {str(size): genes[:size] for size in np.unique(sizes)},
+            {str(size): genes[:size] for size in grid},
             weight=0,
             min_size=1,
             max_size=n,
@@ -180,7 +190,8 @@ def _chance_scores(sizes: np.ndarray, n: int, n_permutations: int, seed: int) ->
             seed=seed,
             no_plot=True,
         ).res2d.set_index("Term")
-    return (found["ES"] / found["NES"])[sizes.astype(str)].to_numpy(float)
+    means = (found["ES"] / found["NES"])[grid.astype(str)].to_numpy(float)
+    return scale(sizes) * np.interp(sizes, grid, means / scale(grid))
 
 
 def _log_factorials(n: int) -> np.ndarray:

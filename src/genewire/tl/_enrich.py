@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -143,17 +144,21 @@ class _Collection:
     def among(self, tested: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """Return the tested genes in name order, and the sets of fitting size among them."""
         kept = np.flatnonzero(tested)[self.genes[tested].argsort()]
-        places = np.full(len(tested), -1)
-        places[kept] = np.arange(len(kept))
-        sets = {name: np.sort(places[at[tested[at]]]) for name, at in sorted(self.members.items())}
+        names = sorted(self.members)
+        sets = enrichment.incidence([self.members[name] for name in names], len(tested))
+        sets = sets[:, kept].sorted_indices()
         largest = min(self.max_size, len(kept) - 1)
-        fitting = {name: at for name, at in sets.items() if self.min_size <= len(at) <= largest}
+        fitting = {
+            name: sets.indices[start:stop].astype(int)
+            for name, (start, stop) in zip(names, pairwise(sets.indptr.tolist()), strict=True)
+            if self.min_size <= stop - start <= largest
+        }
         if not fitting:
             raise InputError(
-                f"None of the {len(sets):,} gene sets has from {self.min_size} to {largest} of the "
+                f"None of the {len(names):,} gene sets has from {self.min_size} to {largest} of the "
                 f"{len(kept):,} genes tested. Change min_size= or max_size=, or test more genes."
             )
-        logger.info("Testing %d of %d gene sets, on %d genes.", len(fitting), len(sets), len(kept))
+        logger.info("Testing %d of %d gene sets, on %d genes.", len(fitting), len(names), len(kept))
         return kept, fitting
 
 
@@ -205,7 +210,8 @@ def _cluster_tables(
         for at, code in enumerate(used):
             cluster = str(labels.categories[code])
             found = {"score": tests.fold[at], "pval": tests.pval[at], "padj": tests.padj[at]}
-            found |= {"leading": [m[codes[m] == code] for m in members], "question": _IN_CLUSTER}
+            leading = enrichment.shared_genes(clusters[at], members, len(kept))
+            found |= {"leading": leading, "question": _IN_CLUSTER}
             if len(clusterings) > 1:
                 found |= {"group": group, "cluster": cluster}
                 cluster = f"{group}: {cluster}"
