@@ -1,4 +1,5 @@
 from ._differential_network import differential_network as differential_network
+from ._edge_circle import edge_circle as edge_circle
 from ._enrichment import enrichment as enrichment
 from ._geometry import poincare as poincare
 from ._geometry import radial_elbow as radial_elbow
@@ -8,8 +9,13 @@ from ._graphlets import graphlet_correlations as graphlet_correlations
 from ._graphlets import operator_overlap as operator_overlap
 from ._graphlets import operator_summary as operator_summary
 from ._graphlets import spectral_embedding as spectral_embedding
+from ._iherd import iherd_alignment as iherd_alignment
+from ._iherd import iherd_distances as iherd_distances
+from ._iherd import iherd_levels as iherd_levels
 from ._joint_embedding import joint_embedding as joint_embedding
 from ._joint_embedding import scree as scree
+from ._modules import dendrogram as dendrogram
+from ._modules import module_overlap as module_overlap
 from ._ranking import pseudotime as pseudotime
 from ._ranking import ranking as ranking
 from ._skeleton_upset import skeleton_upset as skeleton_upset

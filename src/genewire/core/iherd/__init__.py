@@ -1,0 +1,1 @@
+"""iHerd (Duan et al. 2023): hierarchical embeddings of networks, and distances between them."""

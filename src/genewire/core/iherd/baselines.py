@@ -1,0 +1,110 @@
+"""The rankers with which the iHerd paper compares itself, besides the change in degree."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from genewire.core.baselines import signed_change
+from genewire.core.comparisons import Comparison
+from genewire.core.iherd.adam import minimise
+from genewire.core.iherd.coarsen import coarsen, symmetric
+from genewire.core.iherd.graphs import quotient, sorted_graphs, strengths
+from genewire.core.network import Network
+from genewire.core.parallel import slices, thread_map
+from genewire.core.tiles import dot_rows
+
+Rankings = list[dict[str, np.ndarray]]
+
+
+def clustering_difference(
+    networks: Sequence[Network], comparisons: Sequence[Comparison]
+) -> Rankings:
+    """Rank by the change in clustering coefficient, with weights relative to the largest."""
+    graphs = sorted_graphs(networks, np.float64)
+    edges = [_simple(matrix, graphs.directed) for matrix in graphs.matrices]
+    largest = max(matrix.max() for matrix in edges)
+    values = [quotient(clustering(matrix), largest)[graphs.rows] for matrix in edges]
+    return [signed_change(values, comparison) for comparison in comparisons]
+
+
+def clustering(graph: Any) -> np.ndarray:
+    """Return the mean weight between a node's neighbours (Zhang and Horvath 2005).
+
+    The graph is symmetric, with no self-loop.
+    """
+
+    def of_rows(rows: slice) -> np.ndarray:
+        edges = graph[rows]
+        closed = (edges @ graph * edges).sum(axis=1)
+        square = edges.sum(axis=1) ** 2
+        pairs = square - (edges * edges).sum(axis=1)
+        return quotient(closed, pairs * (pairs > 1e-9 * square))  # else one edge, or rounding
+
+    return np.concatenate(thread_map(of_rows, slices(graph.shape[0], 256)))
+
+
+def _simple(graph: Any, directed: bool) -> Any:
+    """Drop self-loops, and join two nodes by the heavier of their edges."""
+    if sparse.issparse(graph):
+        return graph.maximum(graph.T) - sparse.diags_array(graph.diagonal())
+    np.fill_diagonal(graph, 0)
+    return np.maximum(graph, graph.T) if directed else graph
+
+
+def pagerank_difference(
+    networks: Sequence[Network], comparisons: Sequence[Comparison], *, damping: float = 0.85
+) -> Rankings:
+    """Rank by the change in PageRank."""
+    graphs = sorted_graphs(networks, np.float64)
+    values = [pagerank(matrix, damping)[graphs.rows] for matrix in graphs.matrices]
+    return [signed_change(values, comparison) for comparison in comparisons]
+
+
+def pagerank(graph: Any, damping: float) -> np.ndarray:
+    """Return PageRank. A walker with no edge to follow jumps to any node."""
+    n, out = graph.shape[0], strengths(graph)
+    rank, step = np.full(n, 1 / n), np.inf
+    while step > 1e-10:
+        followed = damping * (graph.T @ quotient(rank, out))
+        rank, before = followed + (1 - followed.sum()) / n, rank
+        step = np.abs(rank - before).sum()
+    return rank
+
+
+def contrastive_difference(
+    networks: Sequence[Network], comparisons: Sequence[Comparison], *, dim: int = 32, rng: Any = 0
+) -> Rankings:
+    """Rank by the distance between embeddings that contract each network's Louvain communities."""
+    graphs = sorted_graphs(networks, np.float32)
+    start = np.random.default_rng(rng).normal(size=(len(graphs.rows), dim)) / np.sqrt(dim)
+    positions = []
+    for matrix in graphs.matrices:
+        community = coarsen(symmetric(matrix, graphs.directed), 10, 1.0).communities()[-1]
+        n = len(community)
+        members = sparse.csr_array((np.ones(n), (community, np.arange(n))))
+        loss = partial(contrastive_loss, members, community)
+        positions.append(minimise(loss, start, 40, 0.02)[graphs.rows])
+    gaps = (np.subtract(*comparison.sides(positions)) for comparison in comparisons)
+    return [{"score": np.linalg.norm(gap, axis=1).round(9)} for gap in gaps]
+
+
+def contrastive_loss(
+    members: sparse.csr_array, community: np.ndarray, positions: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """Return a loss and its gradient.
+
+    Each node pays its squared distance from its community's centre, and exp(-d^2) for each other
+    centre at distance d from that one.
+    """
+    sizes = np.bincount(community)
+    centres = members @ positions / sizes[:, None]
+    offsets = positions - centres[community]
+    squares = (centres**2).sum(axis=1)
+    near = np.exp(2 * dot_rows(centres, centres) - squares - squares[:, None])
+    np.fill_diagonal(near, 0)
+    near *= sizes + sizes[:, None]
+    push = (near @ centres - near.sum(axis=1, keepdims=True) * centres) / sizes[:, None]
+    return np.vdot(offsets, offsets) + near.sum() / 2, 2 * (offsets + push[community])

@@ -1,0 +1,110 @@
+"""One run of iHerd: coarsen, embed the coarsest graphs, and refine back to the genes."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from genewire.core.errors import TooLargeError
+from genewire.core.iherd import coarsen, refine
+from genewire.core.iherd.base_embedding import embed_coarsest, project
+from genewire.core.iherd.graphs import dense, unit
+
+MAX_COMMUNITIES = 1000
+
+# In units of `coarsen.noise_floor`: the gain for which a gene changes community, and the
+# summed weight below which its edges count for little.
+_MARGIN, _DAMPING = 2.0, 2.0
+# The length of a gene's own mark, beside its community's vector of length 1.
+_MARK = 0.25
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options of `tl.iherd`, which describes them."""
+
+    levels: int = 2
+    resolution: float = 1.0
+    base: str = "grarep"
+    refiner: str = "graphsage"
+    dim: int = 64
+    epochs: int = 25
+    n_runs: int = 8
+    joint: bool = True
+
+
+class Embedded(NamedTuple):
+    """One network after one run. Lists go from the genes, level 0, to the coarsest level."""
+
+    vectors: list[np.ndarray]
+    hierarchy: coarsen.Hierarchy
+    modularity: list[float]
+
+    def positions(self, level: int) -> np.ndarray:
+        """Return the position of each gene's community. Past the last level, nothing changes."""
+        level = min(level, len(self.vectors) - 1)
+        positions = self.vectors[level]
+        for finer in reversed(range(level)):
+            positions = self.hierarchy.inherit(finer, positions)
+        return positions
+
+
+def embed(
+    graphs: list[Any],
+    pooled: Any,
+    features: np.ndarray,
+    settings: Settings,
+    *,
+    directed: bool,
+    order: int,
+    seed: int,
+) -> list[Embedded]:
+    """Embed graphs in one frame.
+
+    `pooled` is their symmetric mean, and `features` is graphs x genes x any number of columns.
+    """
+    rng, dim = np.random.default_rng([seed, order]), settings.dim
+    shared = coarsen.coarsen(pooled, settings.levels, settings.resolution, order)
+    _check_size(shared.graphs[-1].shape[0])
+    noise = coarsen.noise_floor(graphs, shared.communities()[-1])
+    hierarchies = [
+        coarsen.adapt(shared, graph, settings.resolution, _MARGIN * noise, directed=directed)
+        for graph in graphs
+    ]
+    # Without marks, all genes of a community would look alike to their neighbours.
+    draws = unit(rng.standard_normal((pooled.shape[0] + 1, dim), np.float32))
+    void, marks = draws[0], _MARK * draws[1:]
+
+    def neighbours(graph: Any) -> list[refine.Neighbours]:
+        sides = (graph, graph.T) if directed else (graph,)
+        return [refine.Neighbours(side, _DAMPING * noise, void) for side in sides]
+
+    coarsest = np.stack([dense(hierarchy.graphs[-1]) for hierarchy in hierarchies])
+    tops = embed_coarsest(coarsest, settings.base, dim, rng)
+    sides = neighbours(block_diag(*coarsest))
+    weights = refine.train(settings.refiner, np.vstack(tops), sides, settings.epochs)
+    weights, model = weights.astype(np.float32), refine.REFINERS[settings.refiner]
+
+    found = []
+    details = (marks + project(features, dim, rng)).astype(np.float32)
+    for hierarchy, top, detail in zip(hierarchies, tops, details, strict=True):
+        vectors = [top.astype(np.float32)]
+        for level in reversed(range(len(hierarchy.parents))):
+            start = hierarchy.inherit(level, vectors[0])
+            start = start if level else unit(start + detail)
+            vectors.insert(0, model(start, neighbours(hierarchy.graphs[level])).forward(weights)[0])
+        quality = [
+            coarsen.modularity(coarsen.symmetric(graph, directed), settings.resolution)
+            for graph in hierarchy.graphs
+        ]
+        found.append(Embedded(vectors, hierarchy._replace(graphs=[]), quality))
+    return found
+
+
+def _check_size(communities: int) -> None:
+    if communities > MAX_COMMUNITIES:
+        raise TooLargeError(
+            f"The coarsest graph has {communities:,} communities, and iHerd embeds at most "
+            f"{MAX_COMMUNITIES:,}. Raise levels=, lower resolution=, or keep more edges."
+        )

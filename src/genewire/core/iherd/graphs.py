@@ -1,0 +1,86 @@
+"""Networks as plain non-negative matrices, dense or sparse, with their nodes sorted by name."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+from scipy import sparse
+
+from genewire.core.errors import InputError, warn
+from genewire.core.memory import require_square
+from genewire.core.network import Network, SparseNetwork
+from genewire.core.parallel import slices, thread_map
+
+
+class Graphs(NamedTuple):
+    """The matrices of a network set, and the row that each node has in them."""
+
+    matrices: list[Any]
+    rows: np.ndarray
+    directed: bool
+
+
+def sorted_graphs(networks: Sequence[Network], dtype: DTypeLike) -> Graphs:
+    """Copy the absolute weights in name order, so that not even rounding depends on gene order."""
+    order = networks[0].name_order()
+    if all(isinstance(network, SparseNetwork) for network in networks):
+        matrices = [network.take(order).to_scipy().astype(dtype) for network in networks]
+    else:
+        copies = len(networks) + 1 + 3 * any(network.directed for network in networks)
+        require_square(len(order), copies * np.dtype(dtype).itemsize, "Comparing dense networks")
+        matrices = [_dense_in_order(network, order, dtype) for network in networks]
+    weights = [matrix.data if sparse.issparse(matrix) else matrix for matrix in matrices]
+    ranges = np.array([(values.min(initial=0), values.max(initial=0)) for values in weights])
+    if not np.isfinite(ranges).all():
+        raise InputError("The networks hold missing or infinite weights. Replace them with 0.")
+    if not ranges.any():
+        raise InputError("The networks have no edges. Check the threshold or the input files.")
+    if ranges.min() < 0:
+        warn(
+            "Negative weights are taken by their size, so a change of sign alone scores 0. "
+            "tl.node2vec2rank and tl.edge_difference see signs."
+        )
+        for values in weights:
+            np.abs(values, out=values)
+    return Graphs(matrices, np.argsort(order), any(network.directed for network in networks))
+
+
+def _dense_in_order(network: Network, order: np.ndarray, dtype: DTypeLike) -> np.ndarray:
+    matrix = np.empty((len(order), len(order)), dtype)
+
+    def fill(rows: slice) -> None:
+        matrix[rows] = network.block(order[rows], dtype=dtype).take(order, axis=1)
+
+    thread_map(fill, slices(len(order), 256))
+    return matrix
+
+
+def strengths(graph: Any) -> np.ndarray:
+    """Return the row sums, self-loops included."""
+    return graph @ np.ones(graph.shape[1], graph.dtype)
+
+
+def has_no_edges(graph: Any) -> np.ndarray:
+    """Flag the nodes with at most a self-loop."""
+    return strengths(graph) + strengths(graph.T) == 2 * graph.diagonal()
+
+
+def dense(graph: Any) -> np.ndarray:
+    """Return a small graph as an array in double precision."""
+    return (graph.toarray() if sparse.issparse(graph) else graph).astype(np.float64)
+
+
+def quotient(top: Any, bottom: np.ndarray) -> np.ndarray:
+    """Divide, with 0 where the divisor is 0."""
+    return top / np.where(bottom == 0, np.inf, bottom)
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Scale rows to length 1. A row that is nearly zero has no direction, and stays short."""
+    return vectors / lengths(vectors)
+
+
+def lengths(vectors: np.ndarray) -> np.ndarray:
+    """Return the divisors of `unit`."""
+    return np.sqrt(np.einsum("...j,...j->...", vectors, vectors)[..., None] + 1e-6)
