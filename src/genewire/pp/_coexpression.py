@@ -20,6 +20,7 @@ from genewire.core.errors import (
     preview,
     warn,
 )
+from genewire.core.expression import Expression
 from genewire.core.groups import Groups
 from genewire.core.memory import require_square
 from genewire.core.network import Link, NetworkSet
@@ -127,6 +128,7 @@ def soft_threshold(
     groups: Sequence[str] | None = None,
     layer: str | None = None,
     mask_var: Any = None,
+    backend: Literal["native"] = "native",
     key_added: str = "soft_threshold",
     mod: str | None = None,
     copy: bool = False,
@@ -138,7 +140,7 @@ def soft_threshold(
 
     Parameters
     ----------
-    adata, groupby, method, kind, groups, layer, mask_var, mod, copy
+    adata, groupby, method, kind, groups, layer, mask_var, backend, mod, copy
         As in `pp.coexpression`.
     powers
         The whole powers to try.
@@ -153,6 +155,7 @@ def soft_threshold(
     connectivity for each group and power, with the power `chosen` marked.
     """
     kind = _check_kind(kind, KINDS[:-1])
+    check_choice("backend", backend, ("native",))
     powers = sorted({check_integer("powers", power) for power in as_list(powers) or [None]})
     min_fit = check_between("min_fit", min_fit, 0, 1)
     data = store.Dataset(adata, mod)
@@ -160,7 +163,7 @@ def soft_threshold(
     correlations = _correlations(data, rows, method, layer, data.mask(mask_var))
     power, table = _pick_power(correlations, rows, kind, powers, min_fit)
     params = {"groupby": groupby, "method": method, "kind": kind, "layer": layer}
-    params |= {"min_fit": min_fit, "power": power}
+    params |= {"min_fit": min_fit, "power": power, "backend": backend}
     result = store.Result("pp.soft_threshold", data.names(), params)
     result.tables["soft_threshold"] = table
     return store.save(data, key_added, result, copy=copy)
@@ -178,18 +181,26 @@ def _correlations(
     check_choice("method", method, METHODS)
     expression, genes = data.normalised(layer), data.names()[mask]
     rows.require_size()
-    correlations = {}
-    for at, group in enumerate(rows.labels):
-        correlations[group] = correlate(expression.take(rows.rows(at), mask), genes, method)
-        constant = genes[correlations[group].constant]
-        if len(constant) > len(genes) - 2:
-            raise InputError(f"Fewer than 2 genes vary in group {group!r}. Leave the group out.")
-        if len(constant):
-            warn(
-                f"{len(constant):,} genes are constant in group {group!r} and get no edges "
-                f"there: {preview(constant)}."
-            )
-    return correlations
+    return {
+        group: correlate_group(expression.take(rows.rows(at), mask), genes, method, group)
+        for at, group in enumerate(rows.labels)
+    }
+
+
+def correlate_group(
+    expression: Expression, genes: pd.Index, method: str, group: str
+) -> Correlation:
+    """Correlate one group's genes, and report those that are constant."""
+    correlation = correlate(expression, genes, method)
+    constant = genes[correlation.constant]
+    if len(constant) > len(genes) - 2:
+        raise InputError(f"Fewer than 2 genes vary in group {group!r}. Leave the group out.")
+    if len(constant):
+        warn(
+            f"{len(constant):,} genes are constant in group {group!r} and get no edges "
+            f"there: {preview(constant)}."
+        )
+    return correlation
 
 
 def _pick_power(

@@ -5,7 +5,8 @@ import numpy as np
 from genewire.core.coexpression.correlation import Correlation
 from genewire.core.memory import require_square
 from genewire.core.network import DenseNetwork, FactoredNetwork, Link, Network
-from genewire.core.tiles import dot_rows, fill_symmetric
+from genewire.core.parallel import slices, thread_map
+from genewire.core.tiles import TILE, dot_rows, fill_symmetric
 
 
 def adjacency(correlation: Correlation, link: Link) -> Network:
@@ -13,13 +14,14 @@ def adjacency(correlation: Correlation, link: Link) -> Network:
     network, constant = correlation
     if isinstance(network, FactoredNetwork):
         return FactoredNetwork(network.factor, network.nodes, link)
-    weights = link.apply(network.to_numpy())
+    weights = network.to_numpy()
+    thread_map(lambda rows: link.apply(weights[rows]), slices(len(weights), TILE))
     weights[constant] = weights[:, constant] = 0
     np.fill_diagonal(weights, 0)
     return DenseNetwork(weights, network.nodes)
 
 
-def topological_overlap(network: Network, denominator: str = "min") -> Network:
+def topological_overlap(network: Network, denominator: str = "min") -> DenseNetwork:
     """Return `|(A A)_ij + A_ij| / (f(k_i, k_j) + 1 - |A_ij|)`, with a zero diagonal.
 
     `k` sums a node's absolute weights, and `f` is the "min" or the "mean". With negative weights

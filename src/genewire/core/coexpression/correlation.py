@@ -1,21 +1,22 @@
 """Correlation between genes: Pearson, Spearman and biweight midcorrelation."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from genewire.core.coexpression.pairwise import ROUNDING, pairwise_correlation
 from genewire.core.errors import InputError, preview
 from genewire.core.expression import Expression
 from genewire.core.groups import MIN_OBSERVATIONS
-from genewire.core.memory import require_square
+from genewire.core.memory import require_memory, require_square
 from genewire.core.network import DenseNetwork, FactoredNetwork, Link, Network
-from genewire.core.tiles import dot_rows, fill_symmetric, gram
+from genewire.core.parallel import slices, thread_map
+from genewire.core.tiles import Tile, dot_rows, upper_tiles
 
 METHODS = ("pearson", "spearman", "bicor")
-
-# A gene whose spread is below this share of its size differs only by rounding.
-_ROUNDING = 1e-12
 
 
 class Correlation(NamedTuple):
@@ -27,36 +28,39 @@ class Correlation(NamedTuple):
 
 def correlate(expression: Expression, genes: pd.Index, method: str) -> Correlation:
     """Correlate the columns, in whichever of the factored and dense forms is smaller."""
-    n_rows, n_genes = expression.shape
-    tall = n_rows > n_genes
-    if tall and method == "pearson" and (streamed := _streamed_pearson(expression, genes)):
-        return streamed
+    if expression.shape[0] > expression.shape[1]:
+        require_square(len(genes), 8, "A correlation matrix")
+        pearson = method == "pearson"
+        products = _stream_pearson(expression) if pearson else _stream_robust(expression, method)
+        if products is not None:
+            return _from_products(products, genes)
     values = expression.to_numpy()
     if (infinite := np.isinf(values).any(axis=0)).any():
         raise InputError(
             f"These genes have infinite values: {preview(genes[infinite])}. "
             "Take logarithms with log1p, or set those values to NaN."
         )
-    if (incomplete := np.isnan(values).any(axis=0)).any():
-        if method != "pearson":
-            raise InputError(
-                f"These genes have missing values: {preview(genes[incomplete])}. "
-                'Leave them out with mask_var=, or use method="pearson".'
-            )
-        return _pairwise_pearson(values, genes)
+    if (absent := np.isnan(values)).any():
+        require_square(len(genes), 8, "Correlation with missing values")
+        n_seen = len(values) - absent.sum(axis=0)
+        means = np.nansum(values, axis=0) / np.maximum(n_seen, 1)
+        centred = unit_factor(np.where(absent, means, values)) * ~absent.T
+        constant = ~centred.any(axis=1) | (n_seen < MIN_OBSERVATIONS)
+        centred[constant] = 0
+        matrix = pairwise_correlation(values.T, centred, method)
+        return Correlation(DenseNetwork(matrix, genes), constant)
     factor = unit_factor(values, method)
-    network = FactoredNetwork(factor, genes, Link())
-    return Correlation(DenseNetwork(network.to_numpy(), genes) if tall else network, ~factor.any(1))
+    return Correlation(FactoredNetwork(factor, genes, Link()), ~factor.any(axis=1))
 
 
 def unit_factor(values: np.ndarray, method: str = "pearson") -> np.ndarray:
     """Turn complete samples x genes values into rows whose products are the correlations."""
     rows = np.array(values.T, np.float64, order="C")
+    varies = np.ptp(rows, axis=1) > ROUNDING * np.abs(rows).max(axis=1)
     if method == "spearman":
         from scipy.stats import rankdata
 
         rows = rankdata(rows, axis=1)
-    varies = np.ptp(rows, axis=1) > _ROUNDING * np.abs(rows).max(axis=1)
     rows = _biweighted(rows) if method == "bicor" else rows - rows.mean(axis=1, keepdims=True)
     lengths = np.linalg.norm(rows, axis=1, keepdims=True)
     return np.divide(rows, lengths, out=np.zeros_like(rows), where=varies[:, None])
@@ -70,45 +74,87 @@ def _biweighted(rows: np.ndarray) -> np.ndarray:
     return np.where(spread > 0, centred * weights, rows - rows.mean(axis=1, keepdims=True))
 
 
-def _streamed_pearson(expression: Expression, genes: pd.Index) -> Correlation | None:
-    """Sum cross-products over blocks of rows. Return None if a value is not finite."""
+def _stream_pearson(expression: Expression) -> np.ndarray | None:
+    """Return the centred cross-products, from two passes. None if a value is not finite."""
     n_rows, n_genes = expression.shape
-    require_square(n_genes, 24, "A correlation matrix")
-    products, sums, origin = np.zeros((n_genes, n_genes)), np.zeros(n_genes), None
+    sums, low, high = np.zeros(n_genes), np.full(n_genes, np.inf), np.full(n_genes, -np.inf)
     for _, block in expression.dense_blocks():
-        if not np.isfinite(block).all():
+        low, high = np.minimum(low, block.min(axis=0)), np.maximum(high, block.max(axis=0))
+        if not (np.isfinite(low) & np.isfinite(high)).all():
             return None
-        origin = block[0].copy() if origin is None else origin  # keeps the sums from cancelling
-        block -= origin
         sums += block.sum(axis=0)
-        products += gram(block.T)
-    products -= np.outer(sums, sums) / n_rows
-    spread = np.sqrt(np.maximum(products.diagonal(), 0))
-    constant = spread <= _ROUNDING * np.abs(origin) * n_rows**0.5
-    scale = 1 / np.where(constant, np.inf, spread)
-    products *= np.outer(scale, scale)
-    np.fill_diagonal(products, 0)
-    return Correlation(DenseNetwork(Link().apply(products), genes), constant)
+    products = _cross_products(expression.dense_blocks(), -sums / n_rows)
+    constant = high - low <= ROUNDING * np.maximum(high, -low)
+    products[constant, constant] = 0
+    return products
 
 
-def _pairwise_pearson(values: np.ndarray, genes: pd.Index) -> Correlation:
-    """Correlate each pair over the samples that both genes have; 0 if those are too few."""
-    require_square(len(genes), 8, "Correlation with missing values")
-    seen = np.ascontiguousarray(~np.isnan(values.T), np.float64)
-    means = np.nansum(values, axis=0) / np.maximum(seen.sum(axis=1), 1)
-    rows = unit_factor(np.where(np.isnan(values), means, values)) * seen
-    squares = rows**2
+def _stream_robust(expression: Expression, method: str) -> np.ndarray | None:
+    """Return the cross-products of `unit_factor`'s rows. None if a value is not finite.
 
-    def block(a: slice, b: slice) -> np.ndarray:
-        shared = np.maximum(dot_rows(seen[a], seen[b]), 1)
-        sum_a, sum_b = rows[a] @ seen[b].T, seen[a] @ rows[b].T
-        spread_a = squares[a] @ seen[b].T - sum_a**2 / shared
-        spread_b = seen[a] @ squares[b].T - sum_b**2 / shared
-        known = (np.minimum(spread_a, spread_b) > _ROUNDING) & (shared >= MIN_OBSERVATIONS)
-        covariance = dot_rows(rows[a], rows[b]) - sum_a * sum_b / shared
-        return Link().apply(covariance / np.sqrt(np.where(known, spread_a * spread_b, np.inf)))
+    Ranks and medians need a gene's values all at once, so the non-zero ones are held in memory.
+    All zeros of a gene get one score, which is taken out to keep the matrix sparse.
+    """
+    matrix = _nonzero_by_gene(expression, method)
+    if not np.isfinite(matrix.data).all():
+        return None
+    n_rows, n_genes = matrix.shape
+    zero_scores = np.zeros(n_genes)
 
-    matrix = fill_symmetric(len(genes), block, np.float64)
-    np.fill_diagonal(matrix, 0)
-    unknown = ~rows.any(axis=1) | (seen.sum(axis=1) < MIN_OBSERVATIONS)
-    return Correlation(DenseNetwork(matrix, genes), unknown)
+    def score(genes: slice) -> None:
+        values = matrix[:, genes].toarray(order="F")
+        scores, zero = unit_factor(values, method), values.T == 0
+        zero_scores[genes] = scores[np.arange(len(scores)), zero.argmax(axis=1)]
+        scores -= zero_scores[genes, None]
+        matrix.data[matrix.indptr[genes.start] : matrix.indptr[genes.stop]] = scores[~zero]
+
+    thread_map(score, slices(n_genes, max(1, 2**19 // n_rows)))
+    return _cross_products(Expression.of(matrix).dense_blocks(), zero_scores)
+
+
+def _nonzero_by_gene(expression: Expression, method: str) -> sparse.csc_array:
+    n_rows, n_genes = expression.shape
+    parts, held = [], 0
+    for rows, block in expression.blocks():
+        parts.append(sparse.csr_array(block, dtype=np.float64, copy=True))
+        held += parts[-1].nnz
+        require_memory(
+            12.0 * held * (2 * n_rows / rows.stop - 1),  # projected, so that a refusal is quick
+            f"The {method} correlation of {n_rows:,} rows x {n_genes:,} genes",
+            'Use method="pearson", fewer genes with mask_var=, or pp.metacells.',
+        )
+    stacked = sparse.vstack(parts, format="csr")
+    parts.clear()
+    matrix = stacked.tocsc()
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _cross_products(blocks: Iterable[tuple[slice, np.ndarray]], shift: np.ndarray) -> np.ndarray:
+    """Sum `B'B` over the shifted blocks, in the tiles on and above the diagonal."""
+    products = np.zeros((len(shift), len(shift)))
+
+    def add(tile: Tile) -> None:
+        products[tile] += dot_rows(block.T[tile[0]], block.T[tile[1]])
+
+    for _, block in blocks:
+        block += shift
+        thread_map(add, upper_tiles(len(shift)))
+    return products
+
+
+def _from_products(products: np.ndarray, genes: pd.Index) -> Correlation:
+    """Scale the upper triangle to correlations and mirror it, in place."""
+    lengths = np.sqrt(products.diagonal())
+    scale = 1 / np.where(lengths > 0, lengths, np.inf)
+
+    def finish(tile: Tile) -> None:
+        rows, cols = tile
+        values = np.clip(products[tile] * np.outer(scale[rows], scale[cols]), -1, 1)
+        if rows == cols:
+            values = np.triu(values, 1) + np.triu(values, 1).T
+        products[rows, cols], products[cols, rows] = values, values.T
+
+    thread_map(finish, upper_tiles(len(genes)))
+    return Correlation(DenseNetwork(products, genes), lengths == 0)

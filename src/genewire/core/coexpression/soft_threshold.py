@@ -24,6 +24,7 @@ def scan(correlation: Correlation, kind: str, powers: Sequence[int] = POWERS) ->
             "power": powers,
             "r_squared": fits[:, 0],
             "slope": fits[:, 1],
+            "truncated_r_squared": fits[:, 2],
             "mean_connectivity": degrees.mean(axis=1),
             "median_connectivity": np.median(degrees, axis=1),
             "max_connectivity": degrees.max(axis=1),
@@ -31,10 +32,13 @@ def scan(correlation: Correlation, kind: str, powers: Sequence[int] = POWERS) ->
     )
 
 
-def scale_free_fit(degrees: np.ndarray) -> tuple[float, float]:
-    """Return R squared and the slope of log share on log degree, in WGCNA's ten equal bins."""
+def scale_free_fit(degrees: np.ndarray) -> tuple[float, float, float]:
+    """Regress log share on log degree, in WGCNA's ten equal bins.
+
+    Return R squared, the slope, and the adjusted R squared of a truncated power law.
+    """
     if np.ptp(degrees) <= 1e-6 * degrees.max():
-        return 0.0, 0.0
+        return 0.0, 0.0, 0.0
     edges = np.linspace(degrees.min(), degrees.max(), _BINS + 1)
     bins = np.searchsorted(edges[1:-1], degrees)
     counts = np.bincount(bins, minlength=_BINS)
@@ -42,7 +46,12 @@ def scale_free_fit(degrees: np.ndarray) -> tuple[float, float]:
     x = np.log10(np.where(means > 0, means, (edges[:-1] + edges[1:]) / 2))
     y = np.log10(counts / len(degrees) + 1e-9)
     (var_x, covariance), (_, var_y) = np.cov(x, y)
-    return (covariance**2 / (var_x * var_y) if var_y > 1e-20 else 0.0), covariance / var_x
+    if var_y <= 1e-20:
+        return 0.0, 0.0, 0.0
+    terms = np.column_stack([np.ones(_BINS), x, 10 ** (x - x.max())])
+    residuals = y - terms @ np.linalg.lstsq(terms, y)[0]
+    truncated = 1 - residuals @ residuals / (_BINS - 3) / var_y
+    return covariance**2 / (var_x * var_y), covariance / var_x, truncated
 
 
 def common_power(scans: Sequence[pd.DataFrame], min_fit: float) -> int | None:
