@@ -1,0 +1,1 @@
+"""Differential expression of summed counts, by DESeq2 (Love, Huber and Anders 2014)."""
