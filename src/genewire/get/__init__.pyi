@@ -2,6 +2,8 @@ from ._differential_network import differential_network as differential_network
 from ._gene_adata import gene_adata as gene_adata
 from ._graphlets import graphlet_degrees as graphlet_degrees
 from ._joint_embedding import joint_embedding as joint_embedding
+from ._modules import eigengenes as eigengenes
+from ._modules import modules as modules
 from ._results import comparisons as comparisons
 from ._results import network as network
 from ._results import ranking as ranking
