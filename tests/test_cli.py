@@ -34,7 +34,7 @@ def ranking(folder="out"):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, genewire.cli; print({'numpy', 'pandas', 'anndata'} & set(sys.modules))"
+    script = "import sys, genewire.cli; print({'scipy', 'pandas', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 

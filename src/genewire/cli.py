@@ -112,6 +112,7 @@ def demo(output: str, overwrite: bool) -> None:
 @click.option("--layer", metavar="NAME", help="The layer to read instead of X.")
 @click.option("--mod", metavar="NAME", help="The modality of a MuData.")
 @click.option("--mask-var", metavar="COLUMN", help="A Boolean column of the genes to test.")
+@click.option("--n-genes", type=click.IntRange(2), help="How many variable genes to test.")
 @click.option("--gene-symbols", metavar="COLUMN", help="The gene column to match gene sets on.")
 @click.option("--method", metavar="NAME", help="The statistic, as in gw.tl.rewiring.")
 @click.option("--n-permutations", type=click.IntRange(1), help="How often labels are permuted.")

@@ -31,6 +31,7 @@ def save(folder, name, text):
         COUNTS.to_csv(sep=" ", index_label=False, quoting=2),
         COUNTS.set_axis(["s.1", "X2b", "s3", "s4"], axis=1).to_csv(index_label=False),
         COUNTS.T.to_csv(),
+        COUNTS.rename(columns=str.upper).to_csv() + "Total,40,45,50,55\n",
         "# Program:featureCounts\n" + COUNTS.assign(Chr="1;1", Length=9).to_csv(sep="\t"),
         COUNTS.to_csv() + "__no_feature,9,9,9,9\n",
     ],
@@ -65,6 +66,7 @@ def test_missing_values_stay_missing(tmp_path):
         (COUNTS.to_csv(index=False), SHEET, "genes' names"),
         (COUNTS.to_csv(), "id,group\nx,a\ny,b\n", "No column"),
         (COUNTS.to_csv(), SHEET + "b;s3;02;7\n", "duplicate names: 's3'"),
+        (COUNTS.to_csv(sep="\t").replace("19", "2.500"), SHEET, "decimal or a thousand"),
         (COUNTS.to_csv(sep=";").replace("19", "1.019"), SHEET, "decimal or a thousand"),
     ],
 )
@@ -91,7 +93,9 @@ def test_a_10x_folder(tmp_path, prefix, ending):
     np.testing.assert_array_equal(adata.X.toarray(), COUNTS.T)
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::FutureWarning", "ignore:The inplace")
+@pytest.mark.filterwarnings(
+    "ignore::UserWarning", "ignore::FutureWarning", "ignore::DeprecationWarning"
+)
 @pytest.mark.parametrize(
     ("name", "form"),
     [

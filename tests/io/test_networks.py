@@ -10,7 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import genewire as gw
+from genewire.io._dense import read_dense
 from genewire.io._edges import read_edges
+from genewire.io._table import Table
 
 NAMES = ["HLA-A", "7SK", "NA", "1-Mar", "007"]
 WEIGHTS = np.array(
@@ -93,9 +95,21 @@ def test_a_title_that_the_delimiter_cuts_up(read, title, sep):
     assert_is_example(read(f"{title} in the form of a labelled matrix\n{MATRIX.to_csv(sep=sep)}"))
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_matrix_read_in_pieces_keeps_every_digit(tmp_path, monkeypatch, ending):
+    monkeypatch.setattr("genewire.io._dense._PIECE_BYTES", 1000)
+    values = np.random.default_rng(0).normal(size=(30, 20)) ** 9
+    frame = pd.DataFrame(values).rename(index="Müller {}".format)
+    frame.to_csv(tmp_path / "w.csv", quoting=2, lineterminator=ending)
+    names, found = read_dense(Table(tmp_path / "w.csv"))
+    assert names == list(frame.index)
+    np.testing.assert_array_equal(found, values)
+
+
 def test_gzip_and_r_headers(read):
     assert_is_example(read(gzip.compress(MATRIX.to_csv().encode()), "network.csv.gz"))
     assert_is_example(read(MATRIX.to_csv(index=False)))
+    assert_is_example(read(MATRIX.rename(columns=str.lower).to_csv()))
     mangled = ["HLA.A", "X7SK", "NA.", "X1.Mar", "X007"]
     assert_is_example(read(MATRIX.set_axis(mangled, axis=1).to_csv(index_label=False)))
 
@@ -123,6 +137,8 @@ def test_the_first_line_is_told_from_an_edge(read, text, pairs):
     ("text", "message"),
     [
         ("", "is empty"),
+        ("source,target\n", "'a' is empty"),
+        ("target,weight\nA,1\nB,0.5\nC,D\n", "a source and a target"),
         ("A\nB\n", "one column"),
         ("A,B,1\n\nB,C,high\n", "line 3: 'high' is not a plain number"),
         ("A,B,1\nB,C,\nC,D,1\n", "line 2: the weight is missing"),

@@ -13,7 +13,7 @@ from scipy import sparse
 from genewire.core.errors import InputError, as_list, check_choice, preview, warn
 from genewire.core.network import BipartiteNetwork, Network, NetworkSet, SparseNetwork
 from genewire.io._edge_list import EdgeList
-from genewire.io._edges import named_ends, names_edges, weight_column
+from genewire.io._edges import MAX_COLUMNS, named_ends, names_edges, weight_column
 from genewire.io._gene_sets import require_overlap
 from genewire.io._matrix import as_matrix, as_names, labelled_network
 
@@ -92,7 +92,7 @@ def _as_edges(given: Any, what: str) -> Any:
     """Turn a graph or a frame of edges into an `EdgeList`, and leave the rest."""
     if hasattr(given, "is_multigraph"):
         return EdgeList.from_graph(given)
-    if not isinstance(given, pd.DataFrame) or given.shape[1] > 50:
+    if not isinstance(given, pd.DataFrame) or given.shape[1] > MAX_COLUMNS:
         return given
     header = list(map(str, given.columns))
     numeric = [at for at, dtype in enumerate(given.dtypes) if dtype.kind in "biuf"]
@@ -143,6 +143,8 @@ def _common(
     first, *others = named.values()
     if all(names.equals(first) for names in others) and wanted is None and len(first):
         return first
+    if wanted is None and (empty := [group for group, names in named.items() if not len(names)]):
+        raise InputError(f"Network {empty[0]!r} is empty. If that is right, list its nodes=.")
     every = reduce(lambda a, b: a.union(b, sort=False), named.values())
     if not len(every):
         raise InputError("The networks have no nodes.")

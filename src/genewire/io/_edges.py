@@ -16,6 +16,8 @@ from genewire.io._sif import looks_like_sif, read_sif
 from genewire.io._table import Table
 from genewire.io._text import File, read_bytes, reading, suffix
 
+MAX_COLUMNS = 50
+
 _SOURCE = re.compile(r"(source|from|regulator[y]?|src)(node|gene|name|id|symbol|genesymbol)?|tf")
 _TARGET = re.compile(r"(target|to|dst)(node|gene|name|id|symbol|genesymbol)?")
 _END = re.compile(
@@ -56,7 +58,7 @@ def open_edges(path: File) -> EdgeList | Table:
 
 def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
     """Return the columns of sources and targets, if their names say which they are."""
-    words = [_word(name) for name in header]
+    words = [_word(name) for name in header[:MAX_COLUMNS]]
     sources, targets, others = (
         [at for at, word in enumerate(words) if pattern.fullmatch(word)]
         for pattern in (_SOURCE, _TARGET, _END)
@@ -70,7 +72,7 @@ def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
 
 def names_edges(header: Sequence[str]) -> bool:
     """Whether these can only be the names of an edge list's columns."""
-    words = set(map(_word, header))
+    words = set(map(_word, header)) if len(header) <= MAX_COLUMNS else set()
     pairs = ({"source", "target"}, {"from", "to"}, {"tf", "target"})
     return any(pair <= words for pair in pairs) or bool(words & {*_WEIGHTS} and named_ends(header))
 
@@ -94,6 +96,10 @@ def edge_table(table: Table) -> EdgeList:
     """Read a table with one edge to a row."""
     has_header = _has_header(table)
     if not has_header:
+        if table.head[0].cells[1].lower() == "weight":
+            raise table.error(
+                table.head[0].line, "an edge list needs a source and a target column."
+            )
         table.require_plain_title()
     header = table.header() if has_header else [""] * table.width
     numbered = int(has_header and not header[0])  # R and pandas write row numbers first

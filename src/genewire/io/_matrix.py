@@ -53,7 +53,7 @@ def labelled_network(matrix: Any, rows: Any, cols: Any, *, directed: bool, what:
     if len(rows) == len(cols) and not rows.equals(cols):
         if rows.isin(cols).all():
             matrix, cols = matrix[:, cols.get_indexer(rows)], rows
-        elif _is_numbering(cols) or list(map(r_name, rows)) == list(cols):
+        elif _is_numbering(cols) or _respelt(rows, cols):
             cols = rows
         elif _is_numbering(rows):
             rows = cols
@@ -78,6 +78,12 @@ def r_name(name: str) -> str:
     """
     prefix = "" if re.match(r"[^\W\d_]|\.(?!\d)", name) else "X"
     return prefix + re.sub(r"[^\w.]", ".", name) + "." * (name == "NA")
+
+
+def _respelt(rows: pd.Index, cols: pd.Index) -> bool:
+    """Whether the header repeats the rows' names in order, but for R's spelling or the case."""
+    pairs = zip(rows, map(str.casefold, cols), strict=True)
+    return all(col in (row.casefold(), r_name(row).casefold()) for row, col in pairs)
 
 
 def _is_numbering(names: pd.Index) -> bool:

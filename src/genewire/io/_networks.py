@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from genewire.io._align import Join, check_groups
+from genewire.io._dense import read_dense
 from genewire.io._edge_list import EdgeList
 from genewire.io._edges import edge_table, named_ends, names_edges, open_edges
 from genewire.io._numbers import is_number, is_value
@@ -57,7 +59,7 @@ def read_network(path: File) -> EdgeList | pd.DataFrame:
 
 def _is_matrix(table: Table) -> bool:
     header, rows = table.header(), [row.cells for row in table.head[1:]]
-    if not rows or names_edges(header) or len(rows[0]) < 2 or not is_value(rows[0][1]):
+    if names_edges(header) or not any(is_value(cells[1]) for cells in rows[:3] if cells[1:]):
         return False
     if named_ends(header):
         return not is_number(rows[0][0]) or len(rows) == table.width > 3
@@ -71,13 +73,16 @@ def _matrix_table(table: Table) -> pd.DataFrame:
     if all(map(is_number, header)):
         problem = "there are only numbers. Label a matrix's rows and columns, or an edge list's."
         raise table.error(line, problem)
-    body = table.body(line, range(1, table.width), complete=True)
-    names = body.text(0)
-    only_header = header[0] and len(body) == table.width and all(map(is_number, names.categories))
-    if only_header:
+    names, values = read_dense(table) or _untidy_rows(table)
+    if header[0] and len(names) == table.width and all(map(is_number, names)):  # only a header
         values = table.body(line).numbers(range(table.width))
         return pd.DataFrame(values, index=header, columns=header, copy=False)
-    if (names == "").any():
-        raise body.error((names == "").argmax(), "the row has no name. Name it, or remove it.")
-    values = body.numbers(range(1, table.width))
-    return pd.DataFrame(values, index=list(names), columns=header[1:], copy=False)
+    return pd.DataFrame(values, index=names, columns=header[1:], copy=False)
+
+
+def _untidy_rows(table: Table) -> tuple[list[str], np.ndarray]:
+    numeric = range(1, table.width)
+    body = table.body(table.head[0].line, numeric, complete=True)
+    if "" in (names := list(body.text(0))):
+        raise body.error(names.index(""), "the row has no name. Name it, or remove it.")
+    return names, body.numbers(numeric)

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-MISSING = ["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null"]
+MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 
 _NUMBER = r"^[+-]?((\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?|[Ii]nf)$"
 
@@ -41,9 +41,17 @@ def parse_numbers(cells: pa.ChunkedArray, delimiter: str) -> np.ndarray:
         raise BadNumberError(cells, wrong, "is not a plain number. Correct it.") from None
     if plain is not cells and pc.any(points).as_py():
         raise BadNumberError(cells, commas, "has a comma, but other numbers have a point. Use one.")
-    mark, marked = (r"\.", points) if delimiter == ";" else (",", commas)
+    # Programs that print three decimals print them for every number, so "2.500" beside "7" is odd.
+    odd_points = delimiter == ";" or (
+        plain is cells and not pc.all(points).as_py() and _ends_in_zero(cells.filter(points))
+    )
+    mark, marked = (r"\.", points) if odd_points else (",", commas)
     grouped = pc.match_substring_regex(cells.filter(marked), rf"^[+-]?[1-9]\d{{0,2}}{mark}\d{{3}}$")
     if pc.all(grouped).as_py():
         problem = "may be a decimal or a thousand. Save with tabs, decimal points and no grouping."
         raise BadNumberError(cells, marked, problem)
     return values
+
+
+def _ends_in_zero(cells: pa.ChunkedArray) -> bool:
+    return bool(pc.any(pc.ends_with(cells, "0")).as_py())

@@ -16,9 +16,11 @@ from genewire.io._numbers import MISSING, is_number, is_value
 from genewire.io._table import Table
 from genewire.io._text import File
 
-# What featureCounts and HTSeq write beside the counts.
+# What featureCounts, HTSeq and spreadsheets write beside the counts.
 _GENE_ANNOTATIONS = {"chr", "start", "end", "strand", "length"}
-_UNCOUNTED = re.compile(r"__(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)")
+_UNCOUNTED = re.compile(
+    r"__(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)|(?i:(grand )?total)"
+)
 
 
 class SampleSheet:
@@ -29,9 +31,11 @@ class SampleSheet:
 
     def overlap(self, samples: Sequence[str]) -> tuple[int, str, pd.Index]:
         """Return the most samples that a column names, that column, and its names."""
-        options = []
+        options, spelt = [], {sample.casefold(): sample for sample in samples}
         for column, cells in self.text.items():
-            for names in (pd.Index(cells, dtype=object), pd.Index(list(map(r_name, cells)))):
+            recased = [spelt.get(cell.casefold(), cell) for cell in cells]
+            for spelling in (cells, list(map(r_name, cells)), recased):
+                names = pd.Index(spelling, dtype=object)
                 options.append((len(names.intersection(list(samples))), str(column), names))
         return max(options, key=lambda option: option[0])
 
@@ -97,7 +101,7 @@ def read_expression_table(path: File, sheet: SampleSheet | None) -> AnnData:
     if not numeric or (sheet is None and header[0] and all(map(is_number, header[1:]))):
         problem = "expected the samples' names, above a row of numbers for each gene."
         raise table.error(line, problem)
-    body = table.body(line, numeric, complete=True)
+    body = table.body(line, complete=True)
     labels = list(body.text(0))
     by_row = sheet is not None and sheet.overlap(labels)[0] > sheet.overlap(header[1:])[0]
     if sheet is not None and not by_row:

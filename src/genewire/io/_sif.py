@@ -5,6 +5,7 @@ import re
 from io import StringIO
 
 import numpy as np
+import pyarrow as pa
 
 from genewire.io._edge_list import EdgeList
 from genewire.io._text import File, at_line, decode, reading, unshield
@@ -16,13 +17,13 @@ _PATHWAY_COMMONS = re.compile(
 )
 
 
-def looks_like_sif(content: bytes) -> bool:
+def looks_like_sif(content: pa.Buffer) -> bool:
     """Whether the second word of a file is a well-known kind of interaction."""
     second = rf"\S+[ \t]+(p[pd]|INTERACTION_TYPE|{_PATHWAY_COMMONS.pattern})[ \t]+\S"
-    return bool(re.match(second.encode(), content))
+    return bool(re.match(second.encode(), content[:999].to_pybytes()))
 
 
-def read_sif(path: File, content: bytes) -> EdgeList:
+def read_sif(path: File, content: pa.Buffer) -> EdgeList:
     """Read lines of a source, a relation and targets. Every edge has weight 1."""
     text = decode(content, path)
     delimiter = "\t" if "\t" in text else " "

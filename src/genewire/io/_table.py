@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from io import BytesIO, TextIOWrapper
+from io import TextIOWrapper
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,12 +18,12 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from genewire.core.errors import InputError
-from genewire.core.parallel import thread_map
 from genewire.io._numbers import MISSING, BadNumberError, is_number, parse_numbers
 from genewire.io._text import File, at_line, decode, read_bytes, unshield
 
 _HEAD_LINES = 40
-_BLOCK_BYTES = 2**25
+_WIDE_LINE, _WIDE_HEAD_LINES = 10_000, 8  # a few long lines show the layout as well
+_BLOCK_BYTES = 2**22
 
 
 class Row(NamedTuple):
@@ -52,20 +52,22 @@ class Table:
     def __init__(
         self,
         path: File,
-        content: bytes | None = None,
+        content: pa.Buffer | None = None,
         is_header: Callable[[list[str]], bool] = lambda cells: False,
     ):
         self.path = path
         self.content = read_bytes(path) if content is None else content
-        if not self.content.isascii():
-            decode(self.content, path)
-        if (at := self.content.find(b"\0")) >= 0:
-            raise self.error(self.content.count(b"\n", 0, at) + 1, "this is not UTF-8 text.")
+        codes = np.frombuffer(self.content, np.int8)
+        # Signed, so that only a zero byte or one beyond ASCII calls for a closer look.
+        if codes.min(initial=1) <= 0 and "\0" in decode(self.content, path):
+            raise InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.")
         lines = list(islice(filter(_has_content, self._lines()), _HEAD_LINES))
+        while len(lines) > _WIDE_HEAD_LINES and len(lines[-_WIDE_HEAD_LINES - 1]) > _WIDE_LINE:
+            lines.pop()
         if not lines:
             raise InputError(f"{path} is empty.")
         self.delimiter = _find_delimiter(lines)
-        rows = list(islice(self.rows(), _HEAD_LINES))
+        rows = list(islice(self.rows(), len(lines)))
         if not any(len(row.cells) > 1 for row in rows):
             raise InputError(
                 f"{path} has one column. Separate its columns by tabs, commas or semicolons."
@@ -124,14 +126,15 @@ class Table:
         return Body(self, after, self._ragged_columns(after, complete))
 
     def _lines(self) -> Iterator[str]:
-        return TextIOWrapper(BytesIO(self.content), "utf-8-sig")
+        return TextIOWrapper(pa.BufferReader(self.content), "utf-8-sig")
 
     def _regular_columns(self, after: int, floats: Sequence[int]) -> list[pa.ChunkedArray]:
         names = [str(column) for column in range(self.width)]
         types = dict.fromkeys(names, pa.string()) | {str(at): pa.float64() for at in floats}
+        block = min(max(_BLOCK_BYTES, 8192 * self.width), 2**28)
         columns = arrow_csv.read_csv(
             pa.BufferReader(self.content),
-            arrow_csv.ReadOptions(skip_rows=after, column_names=names, block_size=_BLOCK_BYTES),
+            arrow_csv.ReadOptions(skip_rows=after, column_names=names, block_size=block),
             arrow_csv.ParseOptions(delimiter=self.delimiter),
             arrow_csv.ConvertOptions(column_types=types, null_values=MISSING, check_utf8=False),
         ).columns
@@ -178,9 +181,7 @@ class Body:
         """Return columns as a rows x columns array, with NaN for what is missing."""
         chosen = [self.columns[at] for at in columns]
         if all(column.type == pa.float64() for column in chosen):
-            out = np.empty((len(chosen), len(self)))
-            thread_map(lambda at: np.copyto(out[at], chosen[at].to_numpy()), range(len(chosen)))
-            return out.T
+            return np.array([column.to_numpy() for column in chosen]).T
         try:
             values = parse_numbers(_joined(chosen), self.table.delimiter)
         except BadNumberError as error:

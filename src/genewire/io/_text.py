@@ -34,19 +34,20 @@ def suffix(path: File) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
-def read_bytes(path: File) -> bytes:
+def read_bytes(path: File) -> pa.Buffer:
     """Return a file's content, unpacked if its name ends in .gz."""
     path = existing(path)
-    with reading(path, "a file"), pa.input_stream(path) as stream:
-        return stream.read()
+    packing = "gzip" if path.suffix.lower() == ".gz" else None
+    with reading(path, "a file"), pa.input_stream(pa.memory_map(str(path)), packing) as stream:
+        return stream.read_buffer()
 
 
-def decode(content: bytes, path: File) -> str:
+def decode(content: pa.Buffer, path: File) -> str:
     """Return the text of a UTF-8 file."""
     try:
-        return content.decode("utf-8-sig")
+        return str(content, "utf-8-sig")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise at_line(path, line, "this is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
 
 
