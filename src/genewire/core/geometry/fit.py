@@ -13,9 +13,9 @@ from genewire.core.geometry.space import Points, centred, unit
 from genewire.core.geometry.stress import minimise_stress
 
 CORE = 512
-_ROUGH, _NEAR, _FINE = 1e-2, 2e-3, 1e-4
+_ROUGH, _NEAR = 1e-2, 4e-3
 _JITTER = 0.02
-_JUMP_ROUNDS, _SITES = 4, 512
+_JUMP_ROUNDS, _SITES = 3, 512
 
 
 def fit_native(
@@ -26,25 +26,37 @@ def fit_native(
     `distances` is square, or holds the first rows only. Its nodes must be in random order.
     """
     rng = np.random.default_rng(seed)
-    core = np.ascontiguousarray(distances[:CORE, : min(CORE, len(distances))])
+    square = np.ascontiguousarray(distances[:, : len(distances)])
+    core = np.ascontiguousarray(square[:CORE, :CORE])
     free = curvature is None
 
-    def descend(rows: np.ndarray, points: Points, tolerance: float) -> tuple[Points, float]:
-        return minimise_stress(rows, points, free_curvature=free, tolerance=tolerance)
+    starts = (_jittered(s, core, rng) for s in _starts(core, geometry, dim, curvature, rng))
+    fits = [minimise_stress(core, s, free_curvature=free, tolerance=_NEAR) for s in starts]
+    points = _settled(core, min(fits, key=lambda fit: fit[1])[0], free, rng)
+    if len(square) > len(core):
+        points = _settled(square, _placed(square[:CORE], points, rng), free, rng)
+    # The last steps gain little, and cost more the more pairs there are.
+    tolerance = float(np.clip(1e-4 * (len(square) / CORE) ** 2, 2e-5, 1e-3))
+    points = minimise_stress(square, points, free_curvature=free, tolerance=tolerance)[0]
+    return points if square.shape == distances.shape else _placed(distances, points, rng)
 
-    starts = _starts(core, geometry, dim, curvature, rng)
-    fits = [descend(core, _jittered(start, core, rng), _NEAR) for start in starts]
-    points, error = min(fits, key=lambda fit: fit[1])
-    rows = distances[:CORE]
-    if rows.shape[1] > len(core):
-        points, error = descend(rows, _extended(centred(points), rows, rng), _NEAR)
+
+def _placed(rows: np.ndarray, landmarks: Points, rng: np.random.Generator) -> Points:
+    """Add the nodes that have no row of their own."""
+    return _settled(rows, _extended(centred(landmarks), rows, rng), False, rng)
+
+
+def _settled(rows: np.ndarray, points: Points, free: bool, rng: np.random.Generator) -> Points:
+    """Descend, and let nodes jump for as long as that pays."""
+    points, error = minimise_stress(rows, points, free_curvature=free, tolerance=_NEAR)
     for _ in range(_JUMP_ROUNDS):
-        jumped, after = descend(rows, _jumped(centred(points), rows, rng), _NEAR)
+        start = _jumped(centred(points), rows, rng)
+        jumped, after = minimise_stress(rows, start, free_curvature=free, tolerance=_NEAR)
         points = jumped if after < error else points
-        if after > (1 - _NEAR / 2) * error:
+        if after > (1 - _NEAR) * error:
             break
         error = after
-    return descend(distances, points, _FINE)[0]
+    return points
 
 
 def _starts(
@@ -88,11 +100,14 @@ def _extended(core: Points, distances: np.ndarray, rng: np.random.Generator) -> 
     if core.curvature < 0:
         remoteness, radii = distances.mean(axis=0), core.radii[nearest] + 1e-9
         normal *= np.maximum(1 + (remoteness - remoteness[nearest]) / radii, 0.1)[:, None]
-    return _jittered(Points(normal, core.curvature), distances, rng)
+    normal = _jittered(Points(normal, core.curvature), distances, rng).normal
+    return Points(np.vstack([core.normal, normal[len(distances) :]]), core.curvature)
 
 
 def _jumped(points: Points, distances: np.ndarray, rng: np.random.Generator) -> Points:
     """Move each node to the best of many random sites, if that suits it better than its own."""
+    landmarks = slice(0 if distances.shape[0] == distances.shape[1] else len(distances))
+    distances = distances[:CORE]
     m, n = distances.shape
     directions = unit(rng.standard_normal((_SITES, points.normal.shape[1])))
     sites = directions * rng.choice(points.radii, (_SITES, 1))
@@ -108,6 +123,7 @@ def _jumped(points: Points, distances: np.ndarray, rng: np.random.Generator) -> 
     squares = np.einsum("ij,ij->j", offered, offered)
     costs = squares[n:] - 2 * wanted.T @ offered[:, n:]
     stays = costs.min(axis=1) >= squares[:n] - 2 * np.einsum("ij,ij->j", wanted, offered[:, :n])
+    stays[landmarks] = True
     best = costs.argmin(axis=1)
     radii = np.abs(every.radii[n + best] + outward[1] - outward[0][n + best])
     normal = np.where(stays[:, None], points.normal, directions[best] * radii[:, None])

@@ -31,15 +31,24 @@ def kmeans_1d(values: np.ndarray, n_clusters: int | None = None) -> Bands:
     moments = np.pad(np.cumsum([counts * levels**p for p in range(3)], axis=1), ((0, 0), (1, 0)))
     most = min(len(levels), max(MAX_CLUSTERS, n_clusters or 0))
     within, starts = _partitions(moments, most)
-    if n_clusters is None:
-        # On a linear scale the first split dwarfs the rest, and the elbow is always 2 or 3.
-        curve = np.log(np.maximum(within, 1e-6 * within[0] or 1))
-        n_clusters = 1 + find_elbow(np.arange(most), curve) if most > 2 else most
+    n_clusters = n_clusters or _elbow(within, len(values))
     labels, stop = np.empty(len(levels), int), len(levels)
     for band in reversed(range(n_clusters)):
         labels[starts[band, stop] : stop] = band
         stop = starts[band, stop]
     return Bands(labels[level], within)
+
+
+def _elbow(within: np.ndarray, n: int) -> int:
+    """Return the k at the foot of a cliff in the curve, or else at its bend."""
+    # On a linear scale the first split dwarfs the rest, and the elbow is always 2 or 3.
+    curve = np.log(np.maximum(within, 1e-6 * within[0] or 1))
+    counts = np.arange(1, len(within) + 1)
+    # Evenly spread values fall as 1 / k**2. Only separate bands fall much faster.
+    excess = -np.diff(curve + 2 * np.log(counts))[: max(n // 4, 1)]
+    if excess.max(initial=0) > np.log(2):
+        return int(counts[1 + excess.argmax()])
+    return int(counts[find_elbow(counts, curve)])
 
 
 @numba.njit(cache=True, nogil=True)

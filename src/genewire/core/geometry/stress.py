@@ -1,7 +1,8 @@
 """Stress, and its minimisation over positions and curvature, alike in all three geometries.
 
 `distances` holds the rows of the first nodes, the landmarks, against all nodes. Only those pairs
-count, so a square matrix means all pairs.
+count, so a square matrix means all pairs. Otherwise the landmarks stay put: left free, they would
+draw together in the middle with all other nodes on a shell, which suits those pairs and no others.
 """
 
 import numpy as np
@@ -82,6 +83,7 @@ class _Objective:
         self.distances = distances
         rows, n = distances.shape
         self.partners = np.where(np.arange(n) < rows, n - 1.0, rows)
+        self.landmarks = slice(rows if rows < n else 0)
         sample = distances[:256]
         mean_square = float(np.vdot(sample, sample)) / sample.size
         self.size = mean_square * self.partners.sum() / 2
@@ -104,6 +106,7 @@ class _Objective:
         sums, error, stretch = chart.sums(self.distances)
         gradient = chart.scaled(sums[:-2], chart.cosine**-2, chart.shrink)
         gradient -= chart.x * (curvature / 4 * sums[-2])
+        gradient[:, self.landmarks] = 0
 
         by_curvature = 0.0
         if self.fixed is None:
