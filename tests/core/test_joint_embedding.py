@@ -104,6 +104,16 @@ def test_parts_outside_the_leading_dimensions_sit_at_the_origin(form):
     assert_matches_svd(found, matrices, 8, 2e-3)
 
 
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_unchanged_nodes_near_the_origin_do_not_move(form):
+    rng = np.random.default_rng(0)
+    chain = np.eye(N + 101, k=1)
+    matrices = [linalg.block_diag(a, np.zeros((101, 101))) + chain for a in rng.random((2, N, N))]
+    matrices[1] *= 1 + 1e-7 * rng.normal(size=chain.shape)
+    positions = embed(wrap([form(a + a.T) for a in matrices]), 8, exact=False).positions
+    assert (positions[0] != positions[1]).any(axis=1).tolist() == [True] * N + [False] * 101
+
+
 @pytest.mark.parametrize(("weight", "message"), [(0, "no edges"), (np.nan, "missing or infinite")])
 def test_refuses_networks_without_usable_weights(weight, message):
     with pytest.raises(InputError, match=message):

@@ -80,10 +80,14 @@ def test_forms_and_gene_order_give_one_ranking(wide):
         np.testing.assert_allclose(rank(adata)["score"][expected.index], expected, atol=slack)
 
 
-@pytest.mark.parametrize("kind", ["unsigned", "signed", "correlation"])
-def test_the_same_data_twice_ranks_nothing(wide, kind):
-    wide.X[40:] = wide.X[:40][::-1].copy()
-    gw.pp.coexpression(wide, "group", kind=kind, power=1 if kind == "correlation" else 6)
+@pytest.mark.parametrize(
+    "options", [{"power": 14}, {"power": 6, "tom": True}, {"kind": "correlation"}], ids=str
+)
+def test_the_same_data_twice_ranks_nothing(wide, options):
+    # Mostly zeros, as in single cells, whose many equal terms round in one direction.
+    values = np.where(wide.X[:40] > np.sort(wide.X[:40], axis=0)[-5], wide.X[:40], 0)
+    wide.X = np.vstack([values, values[::-1]])
+    gw.pp.coexpression(wide, "group", **options)
     for tool in (KEY, "degree_difference", "edge_difference"):
         getattr(gw.tl, tool)(wide)
         found = gw.get.ranking(wide, tool)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -56,12 +57,14 @@ def _solve(
     networks: Sequence[Network], sides: Sequence[bool], dim: int, dtype: DTypeLike, tolerance: float
 ) -> Embedding:
     ready = [network.for_products(dtype) for network in networks]
-    scale = 0.0
+    scale, typical = 0.0, np.empty(0)
 
     def apply(block: np.ndarray) -> np.ndarray:
-        nonlocal scale
+        nonlocal scale, typical
         images, halves, sizes = zip(*(_square(a, block, sides) for a in ready), strict=True)
-        scale = scale or max(sizes) or 1.0
+        if not scale:
+            scale = max(sizes) or 1.0
+            typical = np.abs(np.divide(halves, scale)).mean(axis=2).max(axis=0)
         image = sum(x / scale * (size / scale) for x, size in zip(images, sizes, strict=True))
         return np.vstack([image, *(half / scale for half in halves)])
 
@@ -74,6 +77,7 @@ def _solve(
         pairs = top_eigenpairs(apply, random_start(order, dim + 8, dtype), dim, tolerance)
     singular = scale * np.sqrt(pairs.values)
     vectors = pairs.images[len(order) :].reshape(len(networks), n, len(singular))
+    _merge_unmoved(vectors, 100 * np.finfo(vectors.dtype).eps * typical)
     positions = vectors * (scale / np.sqrt(singular))
     return Embedding(positions * _reached(networks, positions, tolerance), singular)
 
@@ -92,6 +96,16 @@ def _square(
         raise InputError("The networks have missing or infinite weights. Set those to 0.")
     scaled = half / (size or 1.0)
     return np.vstack([network.dot(scaled, transpose=not side) for side in sides]), half, size
+
+
+def _merge_unmoved(vectors: np.ndarray, rounding: np.ndarray) -> None:
+    """Give a node one position in networks between which it differs only by `rounding`.
+
+    Rounding follows the size of a node's edges, and so can dwarf a position near the origin.
+    """
+    for earlier, later in combinations(vectors, 2):
+        same = (np.abs(later - earlier) <= rounding[:, None]).all(axis=1)
+        later[same] = earlier[same]
 
 
 def _reached(networks: Sequence[Network], positions: np.ndarray, tolerance: float) -> np.ndarray:

@@ -6,8 +6,6 @@ import numpy as np
 
 from genewire.core.comparisons import Comparison
 from genewire.core.elbow import find_elbow
-from genewire.core.joint_embedding import EDGES as EDGES
-from genewire.core.joint_embedding import embed as embed
 from genewire.core.parallel import thread_map
 
 DIMS = tuple(range(4, 25, 2))

@@ -153,7 +153,7 @@ class Dataset:
 
     def not_counts(self, layer: str | None, otherwise: str = "") -> InputError:
         """Make the error for a matrix that should hold counts."""
-        others = [name for name in self.adata.layers if name not in (None, layer)]
+        others = sorted(set(self.adata.layers) - {None, layer}, key=str)
         holding = [name for name in others if self.expression(name).holds_counts()]
         where = ".X" if layer is None else f"Layer {layer!r}"
         return InputError(

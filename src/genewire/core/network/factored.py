@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 import pandas as pd
@@ -35,8 +35,8 @@ class FactoredNetwork(Network):
     def block(
         self, rows: Positions, cols: Positions = ALL, dtype: DTypeLike = np.float64
     ) -> np.ndarray:
-        left, right = (self.factor[part].astype(dtype, copy=False) for part in (rows, cols))
-        weights = self.link.apply(dot_rows(left, right))
+        factor = self._factor_as(dtype)
+        weights = self.link.apply(dot_rows(factor[rows], factor[cols]))
         weights[self._constant[rows]] = 0
         weights[:, self._constant[cols]] = 0
         first, second = (np.arange(len(self))[part] for part in (rows, cols))
@@ -47,7 +47,7 @@ class FactoredNetwork(Network):
 
     def dot(self, vectors: np.ndarray, *, transpose: bool = False) -> np.ndarray:
         if self.link.is_identity:
-            factor = self.factor.astype(vectors.dtype, copy=False)
+            factor = self._factor_as(vectors.dtype)
             return factor @ (factor.T @ vectors) - ~self._constant[:, None] * vectors
         thin = np.ascontiguousarray(vectors.T)  # BLAS is faster with the thin operand first
         parts = slices(len(self), _STRIP)
@@ -63,6 +63,20 @@ class FactoredNetwork(Network):
 
         return reduce(np.add, thread_map(partial_sum, range(min(_SUMS, len(parts))))).T
 
+    def _factor_as(self, dtype: DTypeLike) -> np.ndarray:
+        if self.factor.dtype == np.float64 and np.dtype(dtype) == np.float32:
+            return self._single
+        return self.factor.astype(dtype, copy=False)
+
+    @cached_property
+    def _single(self) -> np.ndarray:
+        """The factor in single precision, with the samples sorted by their values.
+
+        Sums round by up to 1e-5, and so must not depend on the order in which samples came.
+        """
+        order = np.argsort(np.einsum("ij,ij->j", self.factor, self.factor))
+        return self.factor.astype(np.float32).take(order, axis=1)
+
     def _strip(self, rows: slice, dtype: DTypeLike) -> np.ndarray:
         """Return these rows from the diagonal on. The rest follows by symmetry."""
         return self.block(rows, slice(rows.start, None), dtype)
@@ -75,7 +89,7 @@ class FactoredNetwork(Network):
 
     def for_products(self, dtype: DTypeLike) -> Network:
         """Keep the upper triangle, or as much of it as fits in half of free memory."""
-        ready = FactoredNetwork(self.factor.astype(dtype), self.nodes, self.link)
+        ready = FactoredNetwork(self._factor_as(dtype), self.nodes, self.link)
         if not self.link.is_identity:
             parts = slices(len(self), _STRIP)
             entries = np.cumsum([_STRIP * (len(self) - rows.start) for rows in parts])
