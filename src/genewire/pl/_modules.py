@@ -17,7 +17,7 @@ from genewire.get._modules import load_modules
 from genewire.io._gene_sets import UNASSIGNED
 from genewire.pl._axes import finish, literal, new_axes
 
-_LEGEND_LENGTH = 24
+_LEGEND_LENGTH = 39
 _DARKEST = 50  # -log10 p
 
 
@@ -60,7 +60,7 @@ def dendrogram(
         handles=[Patch(color=palette[module], label=module) for module in shown],
         loc="center left",
         bbox_to_anchor=(1, 0.5),
-        ncols=1 + (len(shown) > 12),
+        ncols=1 + (len(shown) - 1) // 16,
         frameon=False,
         fontsize="small",
     )
@@ -128,6 +128,9 @@ def _branches(heights: np.ndarray, hang: float) -> list[list[tuple[float, float]
 
 def _palette(modules: list[str]) -> dict[str, tuple[float, ...]]:
     paired = colormaps["tab20"](np.r_[0:20:2, 1:20:2])[:, :3]
-    colours = [*paired[np.ptp(paired, axis=1) > 0], *colormaps["tab20b"](range(20))[:, :3]]
+    colours = [
+        *paired[np.ptp(paired, axis=1) > 0],
+        *colormaps["tab20b"](np.arange(20) * 9 % 20)[:, :3],
+    ]
     palette = {module: tuple(colours[at % len(colours)]) for at, module in enumerate(modules)}
     return palette | {UNASSIGNED: to_rgb("0.88")}

@@ -173,12 +173,10 @@ def _prior(edges: pd.DataFrame, symbols: pd.Index, tfs: pd.Index, dtype: str) ->
 
 def _report_overlap(prior: np.ndarray, targets: pd.Index, symbols: pd.Index) -> dict[str, int]:
     without_motif, unused = int((~prior.any(axis=1)).sum()), int((~targets.isin(symbols)).sum())
-    if without_motif or unused:
-        warn(
-            f"{len(prior) - without_motif:,} of {len(prior):,} genes have a motif; the others "
-            f"stay in the network. {unused:,} of the prior's {len(targets):,} targets are not "
-            "among the genes and are left out."
-        )
+    if without_motif:
+        warn(f"{without_motif:,} of {len(prior):,} genes have no motif. They stay in the network.")
+    if unused:
+        warn(f"{unused:,} of the prior's {len(targets):,} targets are not among the genes used.")
     return {"n_tfs": prior.shape[1], "genes_without_motif": without_motif, "targets_unused": unused}
 
 

@@ -41,7 +41,7 @@ def leaves(tree: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def by_size(labels: np.ndarray) -> np.ndarray:
-    """Number modules from 1 by falling size, then by first gene. 0 stays 0, unassigned."""
+    """Renumber modules from 1 by falling size, then by first gene. 0 stays 0, unassigned."""
     found, first, sizes = np.unique(labels[labels > 0], return_index=True, return_counts=True)
     numbers = np.zeros(labels.max() + 1, int)
     numbers[found[np.lexsort((first, -sizes))]] = np.arange(1, len(found) + 1)
@@ -147,7 +147,7 @@ def _adopt(
     hosts: dict[int, _Branch],
     rule: _Rule,
 ) -> None:
-    """The PAM stage: loose genes join the nearest module of their branch, small groups as one."""
+    """Move loose genes to the nearest module of their branch, small groups as one (PAM)."""
     numbers = {module: number for number, module in enumerate(modules, 1)}
     reach = {module: max(rule.top, rule.within(module.genes).max()) for module in modules}
     owners = {gene: branch for branch in small for gene in branch.genes}
