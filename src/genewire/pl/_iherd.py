@@ -153,7 +153,7 @@ def iherd_levels(
         bars = ax.bar(x, rows[value], width, label=literal(group))
         ax.bar_label(bars, fmt="{:,.0f}" if value == "n_nodes" else "{:z.2f}", fontsize=8)
     if value == "n_nodes":
-        ax.set(yscale="log", ylim=(0.8, None))
+        ax.set(yscale="log", ylim=(0.8, 1.6 * table[value].max()))
     ax.set(xlabel="Level (0 is the genes)", ylabel=titles[value])
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.legend(**_LEGEND)

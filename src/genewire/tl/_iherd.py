@@ -99,7 +99,7 @@ def iherd(
         resolution=check_between("resolution", resolution, 0.01, 100),
         base=base,
         refiner=refiner,
-        dim=check_integer("dim", dim, 2),
+        dim=check_integer("dim", dim, 8),
         epochs=check_integer("epochs", epochs, 0),
         n_runs=check_integer("n_runs", n_runs),
         joint=bool(joint),
@@ -177,9 +177,8 @@ def _add_hierarchies(
         for level, modularity in enumerate(embedded.modularity):
             summary.append((group, level, np.setdiff1d(levels[level], -1).size, modularity))
     for comparison in comparisons:
-        result.arrays[comparison.name] = {
-            "aligned": compare.aligned(best, comparison, 0)[0][0, rows]
-        }
+        references, _ = compare.aligned(best, comparison, ensemble.settings)
+        result.arrays[comparison.name] = {"aligned": references[0, rows]}
     table = pd.DataFrame(summary, columns=["group", "level", "n_nodes", "modularity"])
     result.tables = {"levels": table, **result.tables}
 

@@ -51,7 +51,10 @@ BASES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 
 def embed_coarsest(graphs: np.ndarray, base: str, dim: int, rng: np.random.Generator) -> np.ndarray:
     """Embed the graphs in one frame of `dim` dimensions."""
-    return unit(project(BASES[base](graphs), dim, rng))
+    vectors = BASES[base](graphs)
+    # Leaving out the directions that no community uses lets more graphs fit without distortion.
+    left, singular, _ = np.linalg.svd(np.vstack(vectors), full_matrices=False)
+    return unit(project((left * singular).reshape(*graphs.shape[:2], -1), dim, rng))
 
 
 def project(vectors: np.ndarray, dim: int, rng: np.random.Generator) -> np.ndarray:

@@ -86,7 +86,7 @@ def contrastive_difference(
         n = len(community)
         members = sparse.csr_array((np.ones(n), (community, np.arange(n))))
         loss = partial(contrastive_loss, members, community)
-        positions.append(minimise(loss, start, 40, 0.02)[graphs.rows])
+        positions.append(minimise(loss, start, 50, 0.01)[graphs.rows])
     gaps = (np.subtract(*comparison.sides(positions)) for comparison in comparisons)
     return [{"score": np.linalg.norm(gap, axis=1).round(9)} for gap in gaps]
 
@@ -96,15 +96,16 @@ def contrastive_loss(
 ) -> tuple[float, np.ndarray]:
     """Return a loss and its gradient.
 
-    Each node pays its squared distance from its community's centre, and exp(-d^2) for each other
-    centre at distance d from that one.
+    Each node pays its squared distance from its community's centre, and `(1 - d^2)^2 / 2` for
+    each other centre at a distance d below 1 from that one.
     """
     sizes = np.bincount(community)
     centres = members @ positions / sizes[:, None]
     offsets = positions - centres[community]
     squares = (centres**2).sum(axis=1)
-    near = np.exp(2 * dot_rows(centres, centres) - squares - squares[:, None])
+    near = np.maximum(1 + 2 * dot_rows(centres, centres) - squares - squares[:, None], 0)
     np.fill_diagonal(near, 0)
+    penalty = np.vdot(near, near * sizes) / 2
     near *= sizes + sizes[:, None]
     push = (near @ centres - near.sum(axis=1, keepdims=True) * centres) / sizes[:, None]
-    return np.vdot(offsets, offsets) + near.sum() / 2, 2 * (offsets + push[community])
+    return np.vdot(offsets, offsets) + penalty, 2 * (offsets + push[community])

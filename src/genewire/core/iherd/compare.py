@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from genewire.core.comparisons import Comparison
-from genewire.core.iherd.embed import Embedded
+from genewire.core.iherd.embed import Embedded, Settings
 
 DIVERGENCE = ("early", "late", "none")
 
@@ -15,31 +15,35 @@ _NOISE = 1e-4
 _FAR = 0.5
 
 
-def procrustes(moving: np.ndarray, fixed: np.ndarray) -> np.ndarray:
-    """Return the orthogonal Q that brings `moving @ Q` closest to `fixed`."""
+def procrustes(moving: np.ndarray, fixed: np.ndarray, stiffness: float) -> np.ndarray:
+    """Return the orthogonal Q that minimises `|moving Q - fixed|^2 + stiffness |Q - I|^2`."""
     overlap = moving.T.astype(np.float64) @ fixed
-    # Directions that few genes span are left alone, or a fit would absorb those genes' change.
-    left, _, right = np.linalg.svd(overlap + np.eye(len(overlap)))
+    left, _, right = np.linalg.svd(overlap + stiffness * np.eye(len(overlap)))
     return (left @ right).astype(moving.dtype)
 
 
-def aligned(run: Sequence[Embedded], comparison: Comparison, levels: int) -> tuple[np.ndarray, ...]:
+def aligned(
+    run: Sequence[Embedded], comparison: Comparison, settings: Settings
+) -> tuple[np.ndarray, np.ndarray]:
     """Return the references' mean and the test group, as levels x genes x dimensions.
 
     Each reference is turned by one matrix, fitted to the test group at the level of genes.
     """
     positions = {
-        group: np.stack([run[group].positions(level) for level in range(levels + 1)])
+        group: np.stack([run[group].positions(level) for level in range(settings.levels + 1)])
         for group in comparison.groups
     }
+    genes = positions[comparison.test][0]
+    # A free fit would also undo the move of a whole module. In a shared frame, that move is real.
+    stiffness = len(genes) if settings.joint else 1e-3
     for group in comparison.reference:
-        positions[group] @= procrustes(positions[group][0], positions[comparison.test][0])
+        positions[group] @= procrustes(positions[group][0], genes, stiffness)
     return comparison.sides(positions)
 
 
-def distances(run: Sequence[Embedded], comparison: Comparison, levels: int) -> np.ndarray:
+def distances(run: Sequence[Embedded], comparison: Comparison, settings: Settings) -> np.ndarray:
     """Return each gene's distance at each level, as levels x genes."""
-    before, after = aligned(run, comparison, levels)
+    before, after = aligned(run, comparison, settings)
     found = np.linalg.norm(after - before, axis=2).astype(np.float64)
     return found * (found > _NOISE)
 
@@ -47,5 +51,5 @@ def distances(run: Sequence[Embedded], comparison: Comparison, levels: int) -> n
 def divergence(fine: np.ndarray, coarse: np.ndarray, top: float) -> np.ndarray:
     """Return positions in `DIVERGENCE`. Only the `top` share of genes can be early or late."""
     # Where only a few genes move, their neighbours would otherwise fill the share.
-    divergent = (fine >= np.quantile(fine, 1 - top)) & (fine > fine.max() / 10)
+    divergent = (fine >= np.quantile(fine, 1 - top)) & (fine > fine.max() / 25)
     return np.select([divergent & (coarse >= _FAR), divergent], [0, 1], default=2)

@@ -9,15 +9,15 @@ from scipy.linalg import block_diag
 from genewire.core.errors import TooLargeError
 from genewire.core.iherd import coarsen, refine
 from genewire.core.iherd.base_embedding import embed_coarsest, project
-from genewire.core.iherd.graphs import dense, unit
+from genewire.core.iherd.graphs import dense, quotient, strengths, unit
 
 MAX_COMMUNITIES = 1000
 
 # In units of `coarsen.noise_floor`: the gain for which a gene changes community, and the
 # summed weight below which its edges count for little.
 _MARGIN, _DAMPING = 2.0, 2.0
-# The length of a gene's own mark, beside its community's vector of length 1.
-_MARK = 0.25
+# The weight of a gene's own mark, beside its community's vector of length 1.
+_MARK = 0.5
 
 
 @dataclass(frozen=True)
@@ -72,22 +72,27 @@ def embed(
         coarsen.adapt(shared, graph, settings.resolution, _MARGIN * noise, directed=directed)
         for graph in graphs
     ]
-    # Without marks, all genes of a community would look alike to their neighbours.
-    draws = unit(rng.standard_normal((pooled.shape[0] + 1, dim), np.float32))
-    void, marks = draws[0], _MARK * draws[1:]
+    # Communities and genes' details have half of the dimensions each, or chance overlaps between
+    # the two would move whole communities.
+    half = dim // 2
+    draws = unit(rng.standard_normal((pooled.shape[0], half), np.float32))
+    marks = _marks([coarsen.symmetric(graph, directed) for graph in graphs], draws)
+    details = np.zeros((len(graphs), len(marks), dim), np.float32)
+    details[..., -half:] = marks + project(features, half, rng)
+    void = np.eye(dim, dtype=np.float32)[-half - 1]
 
     def neighbours(graph: Any) -> list[refine.Neighbours]:
         sides = (graph, graph.T) if directed else (graph,)
         return [refine.Neighbours(side, _DAMPING * noise, void) for side in sides]
 
     coarsest = np.stack([dense(hierarchy.graphs[-1]) for hierarchy in hierarchies])
-    tops = embed_coarsest(coarsest, settings.base, dim, rng)
+    tops = np.zeros((*coarsest.shape[:2], dim))
+    tops[..., : -half - 1] = embed_coarsest(coarsest, settings.base, dim - half - 1, rng)
     sides = neighbours(block_diag(*coarsest))
     weights = refine.train(settings.refiner, np.vstack(tops), sides, settings.epochs)
     weights, model = weights.astype(np.float32), refine.REFINERS[settings.refiner]
 
     found = []
-    details = (marks + project(features, dim, rng)).astype(np.float32)
     for hierarchy, top, detail in zip(hierarchies, tops, details, strict=True):
         vectors = [top.astype(np.float32)]
         for level in reversed(range(len(hierarchy.parents))):
@@ -100,6 +105,20 @@ def embed(
         ]
         found.append(Embedded(vectors, hierarchy._replace(graphs=[]), quality))
     return found
+
+
+def _marks(graphs: list[Any], draws: np.ndarray) -> np.ndarray:
+    """Give each gene one vector for all graphs, alike for genes that share neighbours in any.
+
+    Without it all genes of a community would look the same, and a change within it go unseen.
+    """
+    total = np.zeros_like(draws)
+    for graph in graphs:
+        marks = draws
+        for _ in range(2):
+            marks = unit(quotient(graph @ (marks - marks.mean(axis=0)), strengths(graph)[:, None]))
+        total += marks
+    return _MARK * (unit(total) + draws / 2)
 
 
 def _check_size(communities: int) -> None:

@@ -25,8 +25,8 @@ class Ensemble(NamedTuple):
 
     def columns(self, comparison: Comparison) -> dict[str, np.ndarray]:
         """Return the genes' mean distance, its spread over runs, and the mean at each level."""
-        levels, rows = self.settings.levels, self.graphs.rows
-        table = np.array([compare.distances(run, comparison, levels) for run in self.runs])
+        settings, rows = self.settings, self.graphs.rows
+        table = np.array([compare.distances(run, comparison, settings) for run in self.runs])
         # Better partitions count more, so that distances agree with the communities reported.
         weights = 1 / np.arange(1, len(table) + 1)
         score, *coarser = np.average(table, axis=0, weights=weights)[:, rows]

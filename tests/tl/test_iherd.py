@@ -1,0 +1,200 @@
+import warnings
+
+import mudata
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from scipy.stats import spearmanr
+
+import genewire as gw
+from benchmarks import iherd_simulations as simulate
+from benchmarks.iherd import own_clusters, ranked, real_networks, worst_rank
+from genewire.core.comparisons import STRATEGIES, plan_comparisons
+from genewire.core.errors import GenewireWarning, InputError, TooLargeError
+from genewire.core.iherd.ensemble import iherd
+from tests.support import round_trip
+
+
+@pytest.fixture
+def pair():
+    return simulate.moved_gene("correlation", np.random.default_rng(0), 150)
+
+
+@pytest.fixture
+def wired(modular):
+    gw.pp.coexpression(modular, "condition", power=2)
+    return modular
+
+
+@pytest.mark.parametrize("kind", simulate.MODULAR)
+def test_a_moved_gene_is_early_and_in_the_top_three(kind):
+    rng = np.random.default_rng(0)
+    for _ in range(2):
+        before, after, gene = simulate.moved_gene(kind, rng)
+        ranking = ranked(before, after)
+        assert worst_rank(ranking, gene) <= 3
+        assert ranking["divergence"][gene] == "early"
+
+
+@pytest.mark.parametrize("refiner", ["graphsage", "gcn"])
+@pytest.mark.parametrize("base", ["grarep", "netmf", "deepwalk"])
+def test_every_model_finds_the_gene_and_nothing_in_a_copy(pair, base, refiner):
+    before, after, gene = pair
+    options = {"base": base, "refiner": refiner, "n_runs": 2}
+    assert worst_rank(ranked(before, after, **options), gene) == 1
+    assert not ranked(before, before, **options)["score"].any()
+
+
+@pytest.mark.parametrize("joint", [True, False])
+def test_scale_and_rounding_are_not_ranked(pair, joint):
+    ranking = ranked(pair[0], 3 * pair[0].astype(np.float32), joint=joint)
+    assert not ranking[["score", "distance1", "distance2"]].to_numpy().any()
+    assert set(ranking["rank"]) == {1}
+    assert set(ranking["divergence"]) == {"none"}
+
+
+def test_order_storage_and_seed(pair):
+    before, after, _ = pair
+    score, order = ranked(before, after)["score"], np.random.default_rng(0).permutation(150)
+    shuffled = ranked(*(w[np.ix_(order, order)] for w in (before, after)), nodes=order)
+    np.testing.assert_array_equal(shuffled["score"], score[order])
+    thin = ranked(sparse.csr_array(before), sparse.csr_array(after))
+    np.testing.assert_allclose(thin["score"], score, atol=1e-3)
+    other = ranked(before, after, rng=1)["score"]
+    assert not other.equals(score)
+    assert spearmanr(score, other)[0] >= 0.95
+
+
+def test_a_change_within_a_community_is_late():
+    part = np.arange(120) // 20
+    before = 0.5 * (part[:, None] // 2 == part // 2) + 0.3 * (part[:, None] == part)
+    np.fill_diagonal(before, 0)
+    after = simulate.with_template(simulate.with_template(before, 0, 25), 45, 100)
+    calls = ranked(before, after)["divergence"]
+    assert calls[calls != "none"].to_dict() == {0: "late", 45: "early"}
+
+
+@pytest.mark.parametrize("change", ["dissolves", "splits"])
+def test_a_module_that_changes_as_a_whole_is_not_aligned_away(change):
+    rng, modules = np.random.default_rng(0), np.arange(200) // 40
+    changed = modules.copy()
+    changed[:40] = 5 + (np.arange(40) if change == "dissolves" else np.arange(40) % 2)
+    loadings = np.full(200, 0.8)
+    networks = [simulate.modular_network("power 6", m, loadings, rng) for m in (modules, changed)]
+    assert (ranked(*networks)["rank"][:40] <= 40).mean() > 0.9
+
+
+@pytest.mark.usefixtures("reference_data")
+def test_early_changes_exceed_late_ones_in_a_real_network():
+    _, weights, _ = next(real_networks(200))
+    clusters, rng, correct = own_clusters(weights), np.random.default_rng(0), 0
+    for _ in range(10):
+        gene, *changed = simulate.early_and_late(weights, clusters, rng)
+        correct += np.greater(*(ranked(weights, network)["score"][gene] for network in changed))
+    assert correct >= 9
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_strategies_and_the_core_ranker(pair, strategy):
+    before, after, gene = pair
+    adata = gw.from_networks({"G2/M": before, "1": before, "a b": after})
+    gw.tl.iherd(adata, strategy=strategy, n_runs=2)
+    comparisons = plan_comparisons(["G2/M", "1", "a b"], strategy)
+    networks = [gw.get.network(adata, group) for group in ("G2/M", "1", "a b")]
+    for comparison, core in zip(comparisons, iherd(networks, comparisons, n_runs=2), strict=True):
+        score = gw.get.ranking(adata, "iherd", comparison=comparison.name)["score"]
+        np.testing.assert_array_equal(score[adata.var_names], core["score"])
+        assert score.idxmax() == str(gene) if 2 in comparison.groups else not score.any()
+
+
+def test_communities_are_the_modules_and_can_be_enriched(wired):
+    gw.tl.iherd(wired, levels=4)
+    before, after = wired.var["iherd_level4_ctrl"], wired.var["iherd_level4_stim"]
+    assert np.count_nonzero(pd.crosstab(before, wired.var["module"])) == 3
+    assert wired.var_names[before != after].tolist() == ["g0"]
+    assert gw.get.table(wired, "iherd")["n_nodes"].tolist() == [60, 3, 60, 3]
+    gw.tl.enrich(wired, {"second": wired.var_names[20:40].tolist()}, key="iherd_level1_ctrl")
+    assert gw.get.table(wired, "enrich")["padj"].min() < 1e-10
+
+
+def test_features(wired):
+    wired.varm["first"] = np.random.default_rng(0).normal(size=(60, 3))
+    wired.varm["second"] = pd.DataFrame(wired.varm["first"].copy(), wired.var_names)
+    wired.varm["second"].loc["g30"] += 5
+    gw.tl.iherd(wired, features={"ctrl": "first", "stim": "second"})
+    assert set(gw.get.ranking(wired, "iherd").index[:2]) == {"g0", "g30"}
+    wired.varm["first"][7] = np.nan
+    with pytest.raises(InputError, match="missing values for 'g7'"):
+        gw.tl.iherd(wired, features="first")
+    with pytest.raises(InputError, match="a key for each"):
+        gw.tl.iherd(wired, features={"ctrl": "second"})
+
+
+def test_roles_and_switches(tmp_path):
+    layer = np.array([0, 0, 0, 1, 1, 1, 2, 2, 2, 9])
+    before = (layer[:, None] + 1 == layer) * 1.0
+    layer[8] = 0
+    after = (layer[:, None] + 1 == layer) * 1.0
+    after[3:6, 3:6] = 1 - np.eye(3)
+    adata = gw.from_networks({"a": before, "b": after}, directed=True)
+    gw.tl.iherd(adata)
+    adata = round_trip(adata, tmp_path)
+    roles = np.repeat(["commander", "messenger", "soldier", "unassigned"], [3, 3, 3, 1])
+    assert adata.var["iherd_role_a"].tolist() == roles.tolist()
+    assert adata.var["iherd_level1_a"].iloc[9] == "unassigned"
+    assert len(np.unique(adata.varm["iherd_role_embedding_a"].round(5), axis=0)) == 4
+    switches = gw.get.table(adata, "iherd", name="switches")
+    assert switches[["gene", "before", "after"]].to_numpy().tolist() == [
+        ["8", "soldier", "commander"]
+    ]
+    assert gw.get.ranking(adata, "iherd").index[0] == "8"
+
+
+def test_a_constant_gene_is_never_called(modular):
+    modular.X[50:, 30] = 1
+    with pytest.warns(GenewireWarning):
+        gw.pp.coexpression(modular, "condition", power=2)
+    gw.tl.iherd(modular)
+    ranking = gw.get.ranking(modular, "iherd")
+    assert ranking.loc["g30", ["score", "divergence", "constant"]].tolist() == [0, "none", True]
+    assert ranking.index[0] == "g0"
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("n", [2, 12])
+def test_one_community_against_no_edges(form, n):
+    ranking = ranked(form(1 - np.eye(n)), form(np.zeros((n, n))))
+    assert (ranking["score"] > 0.3).all()
+
+
+@pytest.mark.parametrize("suffix", ["h5ad", "zarr", "h5mu"])
+def test_files_views_and_mudata(wired, tmp_path, suffix):
+    expected = gw.get.ranking(gw.tl.iherd(wired, n_runs=1, copy=True), "iherd")
+    view = wired[:, ::-1]
+    gw.tl.iherd(view, n_runs=1)
+    assert "iherd" not in wired.uns
+    found = gw.get.ranking(round_trip(view, tmp_path, suffix), "iherd")
+    pd.testing.assert_frame_equal(found, expected, check_index_type=False)
+    with warnings.catch_warnings(action="ignore"):  # mudata announces new defaults
+        container = mudata.MuData({"rna": wired})
+    gw.tl.iherd(container, n_runs=1, mod="rna")
+    assert gw.get.ranking(container, "iherd")["score"].tolist() == expected["score"].tolist()
+
+
+@pytest.mark.parametrize(
+    "option", [{"levels": 0}, {"dim": 9.5}, {"base": "svd"}, {"refiner": "gat"}, {"top": 5}]
+)
+def test_bad_options_are_named(wired, option):
+    with pytest.raises(InputError, match=f"{next(iter(option))} must be"):
+        gw.tl.iherd(wired, **option)
+
+
+def test_unusable_networks(pair):
+    with pytest.warns(GenewireWarning, match="Negative weights"):
+        assert not ranked(pair[0], -pair[0], n_runs=1)["score"].any()
+    with pytest.raises(InputError, match="no edges"):
+        ranked(np.zeros((4, 4)), np.zeros((4, 4)))
+    couples = sparse.kron(sparse.eye_array(1100), 1 - np.eye(2), format="csr")
+    with pytest.raises(TooLargeError, match="1,100 communities"):
+        ranked(couples, couples)
