@@ -108,7 +108,7 @@ def metacells(
         raise InputError(f".obsm[{use_rep or 'X_pca'!r}] has missing values. Remove those cells.")
 
     chosen = [np.empty((0, k), int)] * len(large)
-    for group in progress(np.flatnonzero(large), "Groups"):
+    for group in progress(np.flatnonzero(large).tolist(), "Groups"):
         rows = groups.rows(group)
         seeds = rng.permutation(len(rows))[: 1 + max_iter]
         found = choose_cells(points[rows].astype(np.float64), seeds, k, max_shared, target)

@@ -29,7 +29,7 @@ def metacell_object(
     shared = [name for name in source.container.obs if not str(name).startswith(prefixes)]
     obs = {}
     for name in dict.fromkeys([*source.adata.obs, *shared]):
-        column = source.adata.obs[name] if name in source.adata.obs else source.column(name)
+        column = source.adata.obs[name] if name in source.adata.obs else source.column(str(name))
         codes = pd.factorize(column.iloc[cells.ravel()])[0].reshape(cells.shape)
         if (codes == codes[:, :1]).all():
             obs[name] = column.iloc[cells[:, 0]].set_axis(names)

@@ -111,7 +111,8 @@ def enrich(
     params: dict[str, Any] = {"key": key, "method": method, "gene_symbols": gene_symbols}
     params |= {"min_size": min_size, "max_size": max_size, "background": background}
     if rankings:
-        params |= {"gsea": {"n_permutations": n_permutations}, "ora": {"top": top}}.get(method, {})
+        params |= {"n_permutations": n_permutations} if method == "gsea" else {}
+        params |= {"top": top} if method == "ora" else {}
         test = _RankingTest(method, top, annotated_only, n_permutations, generator.integers(2**31))
         tables = [test.table(source, label, collection) for label in progress(rankings, "Sets")]
         if method != "permutation":
@@ -155,7 +156,7 @@ class _Collection:
         }
         if not fitting:
             raise InputError(
-                f"None of the {len(names):,} gene sets has from {self.min_size} to {largest} of the "
+                f"None of the {len(names):,} gene sets has {self.min_size} to {largest} of the "
                 f"{len(kept):,} genes tested. Change min_size= or max_size=, or test more genes."
             )
         logger.info("Testing %d of %d gene sets, on %d genes.", len(fitting), len(names), len(kept))
@@ -225,7 +226,7 @@ def _table(
     comparison: str, sets: dict[str, np.ndarray], genes: pd.Index, found: dict[str, Any]
 ) -> pd.DataFrame:
     names = genes.to_numpy(object)
-    columns = {"gene_set": list(sets), "comparison": comparison}
+    columns: dict[str, Any] = {"gene_set": list(sets), "comparison": comparison}
     columns |= {field: found[field] for field in ("score", "pval", "padj")}
     columns["size"] = [len(members) for members in sets.values()]
     columns["n_leading"] = [len(leading) for leading in found["leading"]]
