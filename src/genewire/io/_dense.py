@@ -12,7 +12,7 @@ from genewire.io._text import unshield
 
 _PIECE_BYTES = 2**21
 _LINE_END = re.compile(rb"\n")
-_PLAIN_NAME = re.compile(r'"([^"\s][^"\r]*)(?<!\s)"|([^"#\s][^"\r]*)(?<!\s)')
+_PLAIN_NAME = re.compile(r'"([^"\s][^"\r\0]*)(?<!\s)"|([^"#\s][^"\r\0]*)(?<!\s)')
 _LF, _CR = b"\n\r"
 
 

@@ -19,7 +19,7 @@ from pyarrow import csv as arrow_csv
 
 from genewire.core.errors import InputError
 from genewire.io._numbers import MISSING, BadNumberError, is_number, parse_numbers
-from genewire.io._text import File, at_line, decode, read_bytes, unshield
+from genewire.io._text import NOT_TEXT, File, at_line, decode, read_bytes, unshield
 
 _HEAD_LINES = 40
 _WIDE_LINE, _WIDE_HEAD_LINES = 10_000, 8  # a few long lines show the layout as well
@@ -57,10 +57,6 @@ class Table:
     ):
         self.path = path
         self.content = read_bytes(path) if content is None else content
-        codes = np.frombuffer(self.content, np.int8)
-        # Signed, so that only a zero byte or one beyond ASCII calls for a closer look.
-        if codes.min(initial=1) <= 0 and "\0" in decode(self.content, path):
-            raise InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.")
         lines = list(islice(filter(_has_content, self._lines()), _HEAD_LINES))
         while len(lines) > _WIDE_HEAD_LINES and len(lines[-_WIDE_HEAD_LINES - 1]) > _WIDE_LINE:
             lines.pop()
@@ -126,7 +122,16 @@ class Table:
         return Body(self, after, self._ragged_columns(after, complete))
 
     def _lines(self) -> Iterator[str]:
-        return TextIOWrapper(pa.BufferReader(self.content), "utf-8-sig")
+        try:
+            for number, line in enumerate(
+                TextIOWrapper(pa.BufferReader(self.content), "utf-8-sig")
+            ):
+                if "\0" in line:
+                    raise self.error(number + 1, NOT_TEXT)
+                yield line
+        except UnicodeDecodeError:
+            decode(self.content, self.path)  # which names the line
+            raise
 
     def _regular_columns(self, after: int, floats: Sequence[int]) -> list[pa.ChunkedArray]:
         names = [str(column) for column in range(self.width)]
@@ -136,11 +141,11 @@ class Table:
             pa.BufferReader(self.content),
             arrow_csv.ReadOptions(skip_rows=after, column_names=names, block_size=block),
             arrow_csv.ParseOptions(delimiter=self.delimiter),
-            arrow_csv.ConvertOptions(column_types=types, null_values=MISSING, check_utf8=False),
+            arrow_csv.ConvertOptions(column_types=types, null_values=MISSING),
         ).columns
-        text = [column for column in columns if column.type == pa.string()]
-        untidy = r'^\s|\s$|["\r\n]'
-        if _matches(text, untidy) or _matches(columns[:1], r"^$|^#"):
+        text = _joined([column for column in columns if column.type == pa.string()])
+        distinct = text.unique() if floats else text  # names repeat, but numbers as text do not
+        if _matches(distinct, r'^\s|\s$|["\r\n\x00]') or _matches(columns[0].unique(), r"^$|^#"):
             raise pa.ArrowInvalid("These rows need reading one by one.")
         return columns
 
@@ -193,8 +198,8 @@ def _joined(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
     return pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
 
 
-def _matches(columns: Sequence[pa.ChunkedArray], pattern: str) -> bool:
-    return bool(pc.any(pc.match_substring_regex(_joined(columns), pattern)).as_py())
+def _matches(cells: pa.Array, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())
 
 
 def _has_content(line: str) -> bool:

@@ -13,6 +13,8 @@ from genewire.core.errors import InputError, MissingError
 
 File: TypeAlias = str | PathLike[str]
 
+NOT_TEXT = "this is not UTF-8 text. Save it as 'CSV UTF-8'."
+
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
@@ -48,7 +50,7 @@ def decode(content: pa.Buffer, path: File) -> str:
         return str(content, "utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise at_line(path, line, "this is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+        raise at_line(path, line, NOT_TEXT) from None
 
 
 def at_line(path: File, line: int, problem: str) -> InputError:
