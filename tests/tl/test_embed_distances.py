@@ -62,7 +62,7 @@ def test_against_r(reference_data, graph):
 def test_radii_against_r(reference_data):
     distances = np.loadtxt(reference_data / "expected/karate_distances.tsv")
     expected = pd.read_table(reference_data / "expected/karate_hydra_radius_dim3.tsv")
-    fit = gw.tl.embed_distances(distances, dim=3, curvature=1, optimize=False)
+    fit = gw.tl.embed_distances(distances, dim=3, curvature=-1, optimize=False)
     np.testing.assert_allclose(np.linalg.norm(fit.coordinates, axis=1), expected["radius"], 1e-6)
 
 

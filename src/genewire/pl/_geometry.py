@@ -17,7 +17,12 @@ from genewire.core.errors import InputError, check_integer
 from genewire.core.geometry.space import from_ball, geodesics
 from genewire.pl._axes import GAINED, LOST, MUTED, SWITCHED, finish, literal, new_axes
 
-_STYLES = {"euclidean": (LOST, "s"), "spherical": (SWITCHED, "o"), "hyperbolic": (GAINED, "^")}
+# A curved fit often ends flat, so the Euclidean line is wide enough to show beneath it.
+_STYLES: dict[str, dict[str, Any]] = {
+    "euclidean": {"color": LOST, "marker": "s", "markersize": 9, "linewidth": 3.5},
+    "spherical": {"color": SWITCHED, "marker": "o", "markeredgecolor": "white"},
+    "hyperbolic": {"color": GAINED, "marker": "^"},
+}
 
 
 def stress(
@@ -50,9 +55,9 @@ def stress(
     table = _table(result, "stress", group)
     ax = new_axes(ax)
     for geometry, fits in table.groupby("geometry", sort=False):
-        colour, marker = _STYLES[str(geometry)]
-        ax.plot(fits["dim"], fits["relative_stress"], color=colour, marker=marker, label=geometry)
-        ax.plot(fits["dim"], fits["rewired_relative_stress"], ":.", color=colour)
+        style = _STYLES[str(geometry)]
+        ax.plot(fits["dim"], fits["relative_stress"], label=geometry, **style)
+        ax.plot(fits["dim"], fits["rewired_relative_stress"], ":.", color=style["color"])
     if table["rewired_relative_stress"].notna().any():
         ax.plot([], [], ":.", color="grey", label="rewired")
     best = table[table["best"]].iloc[0]
@@ -209,7 +214,7 @@ def _scatter(ax: Axes, disc: np.ndarray, values: pd.Series | None) -> None:
     if values is None:
         ax.scatter(*disc.T, color=LOST, **style)
     elif values.dtype.kind in "iuf":
-        dots = ax.scatter(*disc.T, c=values.to_numpy(float, na_value=np.nan), **style)
+        dots = ax.scatter(disc[:, 0], disc[:, 1], c=values.astype(float), **style)
         ax.figure.colorbar(dots, ax=ax, shrink=0.6, label=literal(values.name))
     else:
         labels = pd.Categorical(values).remove_unused_categories()
@@ -227,6 +232,6 @@ def _name_nodes(ax: Axes, places: pd.DataFrame) -> None:
     places = places.sort_values(1, ascending=False)
     for row, (name, place) in enumerate(places.iterrows()):
         height = ((len(places) - 1) / 2 - row) * min(0.12, 2 / len(places))
-        line = {"arrowstyle": "-", "linewidth": 0.5, "relpos": (1, 0.5)}
+        line = {"arrowstyle": "-", "linewidth": 0.6, "linestyle": ":", "relpos": (1, 0.5)}
         at = tuple(place), (-1.08, height)
         ax.annotate(literal(name), *at, ha="right", va="center", size=8, arrowprops=line)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from genewire import store
 from genewire.core.errors import (
@@ -22,7 +24,7 @@ from genewire.core.geometry.embedding import MIN_NODES, Embedding
 from genewire.core.geometry.space import GEOMETRIES
 from genewire.core.geometry.springs import equilibrium
 from genewire.core.geometry.verdict import best_fit
-from genewire.core.network import is_symmetric
+from genewire.core.network import Network, is_symmetric
 from genewire.tl._springs import add_springs, draw_seed, load_graphs, sorted_nodes
 
 _HYPERBOLIC_BACKENDS: dict[str, embedding.HyperbolicFit] = {"native": embedding.fit_hyperbolic}
@@ -116,7 +118,7 @@ def latent_geometry(
     used = sorted({min(dim, fewest - 2) for dim in wanted})
     settings = latent.Settings(used, dissimilarity, curvature, seed, _HYPERBOLIC_BACKENDS[backend])
 
-    params = {"network": network, "dims": used, "dissimilarity": dissimilarity}
+    params: dict[str, Any] = {"network": network, "dims": used, "dissimilarity": dissimilarity}
     params |= {"curvature": curvature, "n_rewired": n_rewired, "n_neighbors": n_neighbors}
     params |= {"n_landmarks": n_landmarks, "backend": backend, "rng": seed}
     result = store.Result("tl.latent_geometry", networks.nodes, params, networks.axis)
@@ -128,10 +130,9 @@ def latent_geometry(
         best = fits[best_fit(settings.spaces, [fit.relative_stress for fit in fits])]
         add_springs(result, group, springs, nodes[members], radius=fits[-1].points.radii)
         result.columns[group]["embedded"] = result.nodes.isin(nodes[members])
-        named = {"coordinates": best} | {f"{fit.geometry}_{fit.dim}": fit for fit in fits}
         result.arrays[group] = {
-            name: pd.DataFrame(fit.coordinates, nodes[members]).reindex(result.nodes).values.copy()
-            for name, fit in named.items()
+            name: pd.DataFrame(values, nodes[members]).reindex(result.nodes).to_numpy(copy=True)
+            for name, values in _arrays(fits, best).items()
         }
         tables.append(_stress_table(group, fits, best, baseline))
         summaries.append({"group": group, "geometry": best.geometry, "dim": best.dim, **counts})
@@ -186,12 +187,15 @@ def embed_distances(
     check_choice("optimize", optimize, (False, True))
     check_choice("backend", backend, _HYPERBOLIC_BACKENDS)
     dim, seed = _check_dim("dim", dim), draw_seed(rng)
+    if geometry == "hyperbolic" and isinstance(curvature, Real):
+        curvature = abs(curvature)  # hydra says 1 where geometers say -1
     curvature, n_landmarks = _check_curvature(curvature), _check_landmarks(n_landmarks)
     if geometry == "euclidean" and curvature is not None:
         raise InputError("Euclidean space has no curvature. Drop curvature=.")
     values = _check_distances(distances, dim)
     # Sorting by a property of the rows keeps their given order from mattering.
-    order = np.lexsort(np.float32([np.einsum("ij,ij->i", values, values), values.sum(axis=1)]))
+    moments = [np.einsum("ij,ij->i", values, values), values.sum(axis=1)]
+    order = np.lexsort(np.array(moments, np.float32))
     order = np.random.default_rng(seed).permutation(order)
     matrix = embedding.read_rows(values.__getitem__, order, n_landmarks if optimize else len(order))
     if not optimize:
@@ -199,7 +203,9 @@ def embed_distances(
     return embedding.embed(matrix, geometry, dim, curvature, seed, _HYPERBOLIC_BACKENDS[backend])
 
 
-def _largest_component(network: Any, group: str) -> tuple[Any, np.ndarray, dict[str, int]]:
+def _largest_component(
+    network: Network, group: str
+) -> tuple[sparse.csr_array, np.ndarray, dict[str, int]]:
     weights = graphs.spring_graph(network, group)
     members, *others = graphs.components(weights)
     if len(members) < MIN_NODES:
@@ -213,6 +219,13 @@ def _largest_component(network: Any, group: str) -> tuple[Any, np.ndarray, dict[
     weights = weights[members][:, members]
     counts = {"embedded": len(members), "edges": weights.nnz // 2}
     return weights, members, counts | {"left_out": left_out, "other_components": len(others)}
+
+
+def _arrays(fits: list[Embedding], best: Embedding) -> dict[str, np.ndarray]:
+    arrays = {f"{fit.geometry}_{fit.dim}": fit.coordinates for fit in fits}
+    # Near the edge of the Poincare ball, coordinates no longer tell radii apart.
+    radii = [fit.points.radii for fit in fits if fit.geometry == "hyperbolic"]
+    return {"coordinates": best.coordinates, **arrays, "radii": np.column_stack(radii)}
 
 
 def _stress_table(

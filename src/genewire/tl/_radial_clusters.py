@@ -13,7 +13,6 @@ from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.errors import InputError, check_choice, check_integer, warn
 from genewire.core.geometry import radial
 from genewire.core.geometry.graphs import from_edges
-from genewire.core.geometry.space import from_ball
 from genewire.core.graphlets.clustering import spectral_clusters
 from genewire.core.network import SparseNetwork
 from genewire.io._gene_sets import UNASSIGNED
@@ -112,10 +111,9 @@ def _read_embedding(
     fits = source.tables["stress"].query("group == @group")
     if (geometry := fits["geometry"][fits["best"]].item()) != "hyperbolic":
         warn(f"{group!r} is {geometry}, so its radius is a distance from the middle, not hubness.")
-    curvature = fits.set_index(["geometry", "dim"])["curvature"]["hyperbolic", dim]
     ball = source.arrays[group][f"hyperbolic_{dim}"]
     radii = {
-        "radius": from_ball(ball, curvature).radii,
+        "radius": source.arrays[group]["radii"][:, source.params["dims"].index(dim)],
         "poincare_radius": np.linalg.norm(ball, axis=1),
     }
     nodes = pd.DataFrame(radii, index=source.nodes).dropna().sort_index()

@@ -32,13 +32,17 @@ def fit_native(
 
     starts = (_jittered(s, core, rng) for s in _starts(core, geometry, dim, curvature, rng))
     fits = [minimise_stress(core, s, free_curvature=free, tolerance=_NEAR) for s in starts]
-    points = _settled(core, min(fits, key=lambda fit: fit[1])[0], free, rng)
+    points = _polished(core, min(fits, key=lambda fit: fit[1])[0], free, rng)
     if len(square) > len(core):
-        points = _settled(square, _placed(square[:CORE], points, rng), free, rng)
+        points = _polished(square, _placed(square[:CORE], points, rng), free, rng)
+    return points if square.shape == distances.shape else _placed(distances, points, rng)
+
+
+def _polished(square: np.ndarray, points: Points, free: bool, rng: np.random.Generator) -> Points:
     # The last steps gain little, and cost more the more pairs there are.
     tolerance = float(np.clip(1e-4 * (len(square) / CORE) ** 2, 2e-5, 1e-3))
-    points = minimise_stress(square, points, free_curvature=free, tolerance=tolerance)[0]
-    return points if square.shape == distances.shape else _placed(distances, points, rng)
+    points = _settled(square, points, free, rng)
+    return minimise_stress(square, points, free_curvature=free, tolerance=tolerance)[0]
 
 
 def _placed(rows: np.ndarray, landmarks: Points, rng: np.random.Generator) -> Points:

@@ -41,11 +41,12 @@ def kmeans_1d(values: np.ndarray, n_clusters: int | None = None) -> Bands:
 
 def _elbow(within: np.ndarray, n: int) -> int:
     """Return the k at the foot of a cliff in the curve, or else at its bend."""
+    within = within[: max(n // 4, 2)]  # the curve plunges as clusters shrink to single nodes
     # On a linear scale the first split dwarfs the rest, and the elbow is always 2 or 3.
     curve = np.log(np.maximum(within, 1e-6 * within[0] or 1))
     counts = np.arange(1, len(within) + 1)
     # Evenly spread values fall as 1 / k**2. Only separate bands fall much faster.
-    excess = -np.diff(curve + 2 * np.log(counts))[: max(n // 4, 1)]
+    excess = -np.diff(curve + 2 * np.log(counts))
     if excess.max(initial=0) > np.log(2):
         return int(counts[1 + excess.argmax()])
     return int(counts[find_elbow(counts, curve)])

@@ -113,7 +113,7 @@ def _estimated(weights: sparse.csr_array, probes: int, seed: int) -> tuple[np.nd
         return [np.square(part).sum(axis=1) for part in (flows - gradient, gradient, potentials)]
 
     batches = thread_map(squares, range(probes // _BATCH))
-    cyclic, gradient, variance = map(sum, zip(*batches, strict=True))
+    cyclic, gradient, variance = (np.sum(part, axis=0) for part in zip(*batches, strict=True))
     return cyclic / (cyclic + gradient), variance / probes
 
 

@@ -64,7 +64,8 @@ class _Chart:
             lambda part: pair_sums(self.x, self.cosine, self.curvature, distances, part, n_parts),
             range(n_parts),
         )
-        return parts[0] if n_parts == 1 else tuple(map(sum, zip(*parts, strict=True)))
+        sums, errors, stretches = zip(*parts, strict=True)
+        return sum(sums[1:], sums[0]), sum(errors), sum(stretches)
 
     def along(self, vectors: np.ndarray) -> np.ndarray:
         return np.einsum("ij,ij->j", vectors, self.outward)
@@ -90,8 +91,11 @@ class _Objective:
         self.sign = int(np.sign(start.curvature))
         self.unit = 4 / mean_square
         self.fixed = None if free_curvature and self.sign else start.curvature
-        bends = np.array([FLAT_BEND, _FREE_BEND.get(self.sign, FLAT_BEND)])
-        self.low, self.high = np.log1p((bends / sample.max()) ** 2 / self.unit)
+        # A start fitted to fewer nodes may be past the bound, and unbending it would undo that fit.
+        extent = sample.max()
+        reached = min(abs(start.curvature) ** 0.5 * extent, MAX_BEND)
+        bends = np.array([FLAT_BEND, max(_FREE_BEND.get(self.sign, FLAT_BEND), reached)])
+        self.low, self.high = np.log1p((bends / extent) ** 2 / self.unit)
         self.start = np.append(start.normal.T, np.log1p(abs(start.curvature) / self.unit))
 
     def unpack(self, point: np.ndarray) -> tuple[np.ndarray, float]:
