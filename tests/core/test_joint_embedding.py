@@ -62,9 +62,10 @@ def test_matches_dense_svd(family, exact, tolerance):
 
 
 @pytest.mark.parametrize("mean", [0, 1, 10, 100])
-def test_projection_with_a_dominant_value(mean):
-    factors = mean + np.random.default_rng(0).normal(size=(2, N, 40))
-    networks = [BipartiteNetwork(f, pd.RangeIndex(N), pd.RangeIndex(40)) for f in factors]
+@pytest.mark.parametrize("n", [N, 480], ids=["random start", "head start"])
+def test_projection_with_a_dominant_value(mean, n):
+    factors = mean + np.random.default_rng(0).normal(size=(2, n, 60))
+    networks = [BipartiteNetwork(f, pd.RangeIndex(n), pd.RangeIndex(60)) for f in factors]
     assert_matches_svd(embed(networks, 24, exact=False), [f @ f.T for f in factors], 24, 2e-3)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
+from genewire.core.bipartite_start import bipartite_start
 from genewire.core.errors import InputError
 from genewire.core.network import Network, component_labels
 from genewire.core.spectral import random_start, top_eigenpairs
@@ -70,7 +71,9 @@ def _solve(
 
     n, order = len(networks[0]), networks[0].name_order()
     order = np.concatenate([order + n * at for at in range(len(sides))])
-    pairs = top_eigenpairs(apply, random_start(order, _WIDTH, dtype), dim, tolerance)
+    start = bipartite_start(ready, dim + 4, dtype)
+    start = random_start(order, _WIDTH, dtype) if start is None else start
+    pairs = top_eigenpairs(apply, start, dim, tolerance)
     values = pairs.values
     if (values[_WIDTH - 1 :] > (1 - 10 * tolerance) * values[: 1 - _WIDTH]).any():
         # A value fills the block, so it may have more copies than the block could find.
