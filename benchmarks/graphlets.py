@@ -11,6 +11,7 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 import warnings
 from pathlib import Path
 
@@ -59,15 +60,17 @@ def load(name):
 
 
 def all_nine(matrix):
-    gw.tl.graphlet_network(gw.datasets.random_graph("er", 20, 0.3), 3)  # loads the kernels
+    gw.tl.graphlet_network(gw.from_networks({"all": matrix[:50, :50]}), 3)  # loads the kernels
     adata, before = gw.from_networks({"all": matrix}), peak_gb()
 
     def run():
+        start = time.perf_counter()
         for k in range(9):
             gw.tl.graphlet_network(adata, k, key_added=f"G{k}")
+        seconds = time.perf_counter() - start
         probe = np.arange(1.0, adata.n_vars + 1)
         divisors = enumerate([1, 2, 2, 3, 3, 3, 3, 3, 3])
-        return before, [d * (adata.varp[f"G{k}_all"] @ probe) for k, d in divisors]
+        return seconds, before, [d * (adata.varp[f"G{k}_all"] @ probe) for k, d in divisors]
 
     return run
 
@@ -85,7 +88,7 @@ def counts(names):
     rows = []
     for name in names:
         matrix = load(name)
-        seconds, peak, (before, prints) = measure(all_nine, matrix)
+        _, peak, (seconds, before, prints) = measure(all_nine, matrix)
         row = {"network": name, "nodes": matrix.shape[0], "edges": matrix.nnz // 2}
         row |= {"s": seconds, "GB added": peak - before, "GB process": peak}
         if "GRADCO_PYTHON" in os.environ:

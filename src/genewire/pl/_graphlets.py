@@ -71,7 +71,8 @@ def spectral_embedding(
     style = {"s": np.clip(20_000 / len(points), 3, 30), "linewidths": 0, "rasterized": True}
     ax.scatter(*points.T, color=MUTED, **style)
     if values is not None and values.dtype.kind in "iuf":
-        dots = ax.scatter(*points.T, c=values.to_numpy(float, na_value=np.nan), **style)
+        shades = values.to_numpy(float, na_value=np.nan)
+        dots = ax.scatter(points[:, 0], points[:, 1], c=shades, **style)
         ax.figure.colorbar(dots, ax=ax, label=literal(color))
     elif values is not None:
         _colour_categories(ax, points, values, style)

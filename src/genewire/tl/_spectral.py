@@ -195,8 +195,8 @@ def _initial_scores(
         values = store.load_ranking(store.load(data, score), comparison)["score"]
     else:
         values = data.column(score, networks.axis)
-    values = values.reindex(networks.nodes).convert_dtypes()
-    if values.isna().all() or values.dtype.kind not in "biuf":
+    values = values.reindex(networks.nodes)
+    if values.isna().all() or values.dropna().infer_objects().dtype.kind not in "biuf":
         raise InputError(f"{score!r} holds no numbers for the network's nodes. Name another score.")
     initial = values.to_numpy(np.float64, na_value=0)
     if np.isinf(initial).any():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy import linalg, sparse
 from sklearn.metrics import adjusted_rand_score
 
+from genewire.core.errors import GenewireWarning
 from genewire.core.graphlets import distance
 from genewire.core.graphlets.clustering import consensus
 from genewire.core.graphlets.components import components
@@ -82,7 +83,7 @@ def test_diffusion_is_the_matrix_exponential(form, operator, alpha):
 
 @FORMS
 def test_self_loops_do_not_change_the_standard_laplacian(form):
-    weights = weighted(random_matrix(20, 0.4, 0))
+    weights = 1e-20 * weighted(random_matrix(20, 0.4, 0))
     laplacian = build_operator(network_of(form(weights + np.eye(20)))).laplacian()
     expected = plain_laplacian(weights, "standard")
     np.testing.assert_allclose(laplacian.dot(np.eye(20)), expected, atol=1e-12)
@@ -101,6 +102,15 @@ def test_iterative_solvers_find_repeated_eigenvalues(form, operator):
     np.testing.assert_allclose(values, linalg.eigvalsh(matrix)[4:16], atol=1e-9)
     np.testing.assert_allclose(matrix @ vectors, vectors * values, atol=1e-6)
     np.testing.assert_allclose(vectors.T @ vectors.copy(), np.eye(12), atol=1e-9)
+
+
+def test_directions_are_averaged():
+    weights = np.triu(weighted(T6))
+    network = from_matrix(weights, pd.Index(list("abcdef")), directed=True)
+    with pytest.warns(GenewireWarning, match="averaged"):
+        laplacian = build_operator(network).laplacian()
+    expected = plain_laplacian(weights + weights.T, "standard")
+    np.testing.assert_allclose(laplacian.dot(np.eye(6)), expected, atol=1e-12)
 
 
 def test_eigenmap_solves_the_generalised_problem_on_the_largest_component():

@@ -85,7 +85,7 @@ def _write_rows(
     bits, seen, reached = np.zeros(n, np.uint64), np.zeros(n, np.bool_), np.empty(n + 1, np.uint32)
     per_triangle = (0, 0, 0, -2, -1, 0, 1, 0)[graphlet]
     per_inner = (0, 0, 0, 6, 2, -1, -4, 1)[graphlet]
-    written = 0
+    written = np.uint64(0)
     for row, u in enumerate(rows):
         own = neighbours[starts[u] : starts[u + 1]]
         size = 0
@@ -100,23 +100,22 @@ def _write_rows(
                 common[v] += 1
                 total[v] += base + per_triangle * triangles[at]
         if per_inner:
-            add_inner_edges(starts, neighbours, own, inner, bits)
+            in_triangles = own[triangles[starts[u] : starts[u + 1]] > 0]
+            add_inner_edges(starts, neighbours, in_triangles, inner, bits)
         if graphlet == 3:
             size = _step_further(starts, neighbours, common, total, seen, reached, size)
-
-        for v in reached[:size]:
-            degrees = len(own) + np.int64(starts[v + 1] - starts[v])
-            total[v] += per_inner * inner[v] + _polynomial(graphlet, common[v], degrees)
-            common[v] = inner[v] = 0
         for edge in range(starts[u], starts[u + 1]):
-            total[neighbours[edge]] = adjacent[edge]
-        total[u] = 0
+            v = neighbours[edge]
+            total[v], common[v], inner[v] = adjacent[edge], 0, 0
+        total[u] = common[u] = inner[u] = 0
 
         sort_reached(seen, reached, size)
         for v in reached[:size]:
-            columns[written], values[written] = v, total[v] / divisor
-            written += total[v] != 0
-            total[v], seen[v] = 0, False
+            degrees = len(own) + int(starts[v + 1] - starts[v])
+            count = total[v] + per_inner * inner[v] + _polynomial(graphlet, common[v], degrees)
+            columns[written], values[written] = v, count / divisor
+            written += np.uint64(count != 0)
+            total[v], common[v], inner[v], seen[v] = 0, 0, 0, False
         row_starts[row + 1] = written
 
 

@@ -107,7 +107,7 @@ def _edge_sums(graph: SimpleGraph) -> np.ndarray:
             "Keep fewer edges with gw.pp.transform, or reduce the network with gw.tl.skeletons."
         )
     sums = np.empty((5, graph.matrix.nnz), np.int64)
-    parts = balanced_slices(wedges)
+    parts = balanced_slices(wedges, max(wedges.sum() / 16, 2**17))
     thread_map(lambda rows: _fill_edge_sums(*lists, rows.start, rows.stop, sums), parts)
     return sums
 
@@ -118,29 +118,42 @@ def _fill_edge_sums(
 ) -> None:
     """For each edge: |C|, edges in C, C's degrees, C's triangles with u, and 3-step walks."""
     n = len(starts) - 1
-    common, own_degree = np.zeros(n, np.int64), np.zeros(n, np.int64)
-    inner, bits = np.zeros(n, np.int64), np.zeros(n, np.uint64)
+    common, slots = np.zeros(n, np.uint32), np.zeros(n, np.uint32)
+    # The graph among u's neighbours, which are numbered from 1.
+    near_starts, near = np.zeros(n + 2, np.uint32), np.empty(len(neighbours) + 1, np.uint32)
+    numbers = np.arange(1, n + 1).astype(np.uint32)
+    inner, bits = np.zeros(n + 1, np.int64), np.zeros(n + 1, np.uint64)
     for u in range(first, stop):
-        own = neighbours[starts[u] : starts[u + 1]]
-        for v in own:
-            own_degree[v] = starts[v + 1] - starts[v]
+        own, wedges = neighbours[starts[u] : starts[u + 1]], 0
+        for slot, v in enumerate(own):
+            slots[v] = slot + 1
+            wedges += starts[v + 1] - starts[v]
             for at in range(starts[v], starts[v + 1]):
                 common[neighbours[at]] += 1
-        add_inner_edges(starts, neighbours, own, inner, bits)
-        for edge in range(starts[u], starts[u + 1]):
-            v = neighbours[edge]
-            degrees = triangles = walks = 0
+        size = np.uint64(0)
+        for slot, v in enumerate(own):
+            walks = 0
             for at in range(starts[v], starts[v + 1]):
-                w = neighbours[at]
-                degrees += own_degree[w]
-                triangles += common[w] * (own_degree[w] > 0)
-                walks += common[w]
-            sums[0, edge], sums[1, edge] = common[v], inner[v]
-            sums[2, edge], sums[3, edge], sums[4, edge] = degrees, triangles, walks
-        for v in own:
-            own_degree[v] = 0
-            for at in range(starts[v], starts[v + 1]):
-                common[neighbours[at]] = inner[neighbours[at]] = 0
+                walks += common[neighbours[at]]
+                near[size] = slots[neighbours[at]]
+                size += np.uint64(slots[neighbours[at]] > 0)
+            near_starts[slot + 2], sums[4, starts[u] + slot] = size, walks
+        add_inner_edges(near_starts, near, numbers[: len(own)], inner, bits)
+        for slot, v in enumerate(own):
+            edge, degrees, triangles = starts[u] + slot, 0, 0
+            for at in range(near_starts[slot + 1], near_starts[slot + 2]):
+                w = own[near[at] - 1]
+                degrees += starts[w + 1] - starts[w]
+                triangles += common[w]
+            sums[0, edge], sums[1, edge] = common[v], inner[slot + 1]
+            sums[2, edge], sums[3, edge] = degrees, triangles
+            slots[v] = inner[slot + 1] = 0
+        if 16 * wedges > n:
+            common.fill(0)
+        else:
+            for v in own:
+                for at in range(starts[v], starts[v + 1]):
+                    common[neighbours[at]] = 0
 
 
 @numba.njit(cache=True, nogil=True)
@@ -158,7 +171,8 @@ def add_inner_edges(
             earlier = bits[i]
             if earlier:
                 for at in range(starts[i], starts[i + 1]):
-                    inner[neighbours[at]] += _count_bits(earlier & bits[neighbours[at]])
+                    v = neighbours[at]
+                    inner[v] += _count_bits(earlier & bits[v])  # type: ignore[call-arg]
             if slot < first + 64:
                 bit = np.uint64(1) << np.uint64(slot - first)
                 for at in range(starts[i], starts[i + 1]):

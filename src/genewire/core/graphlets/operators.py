@@ -15,7 +15,7 @@ from genewire.core.graphlets.paths import path_adjacency
 from genewire.core.graphlets.simple import simple_graph
 from genewire.core.graphlets.vicus import local_diffusion
 from genewire.core.memory import free_bytes
-from genewire.core.network import Network, SparseNetwork, from_matrix
+from genewire.core.network import DenseNetwork, Network, SparseNetwork, from_matrix
 from genewire.core.spectral import random_start, top_eigenpairs
 
 PATHS = {"path2": 2, "path3": 3}
@@ -150,6 +150,10 @@ def _affinities(network: Network) -> Network:
                 "A Laplacian needs weights of zero or more, and this network has negative ones. "
                 "Use gw.pp.transform with absolute=True or threshold=."
             )
+    if isinstance(network, DenseNetwork) and network.diagonal().any():
+        # Subtracting a diagonal of ones later would round away the degrees of weak nodes.
+        network = DenseNetwork(network.to_numpy(), network.nodes, directed=network.directed)
+        np.fill_diagonal(network.matrix, 0)
     if not network.directed:
         return network
     warn("Laplacians are undirected here, so the two directions of each edge are averaged.")

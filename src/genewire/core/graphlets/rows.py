@@ -13,6 +13,7 @@ from genewire.core.parallel import progress, slices, thread_map
 
 # Writes the given rows into CSR buffers: (rows, row starts, columns, values).
 RowWriter = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], None]
+Piece = tuple[np.ndarray, np.ndarray, np.ndarray]  # values, columns, row starts
 
 SMALLER_DENSE = 2 / 3  # a dense entry takes 8 bytes, a sparse one 12
 _PIECE = 2**17
@@ -20,7 +21,7 @@ _PIECES_AT_ONCE = 16
 _SAMPLE = 64
 
 
-def balanced_slices(work: np.ndarray, size: float = _PIECE) -> list[slice]:
+def balanced_slices(work: np.ndarray, size: float) -> list[slice]:
     """Cut the rows into runs of about `size` work each."""
     piece = (np.cumsum(work) - work) // size
     cuts = [0, *(np.flatnonzero(np.diff(piece)) + 1).tolist(), len(work)]
@@ -35,7 +36,7 @@ def assemble(write: RowWriter, most: np.ndarray, what: str, dense_above: float) 
     n = len(most)
     most = np.minimum(most, n).astype(np.int64)
 
-    def piece(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def piece(rows: np.ndarray) -> Piece:
         room = most[rows].sum() + 1
         starts = np.zeros(len(rows) + 1, np.int32)
         columns, values = np.empty(room, np.int32), np.empty(room)
@@ -64,20 +65,30 @@ def assemble(write: RowWriter, most: np.ndarray, what: str, dense_above: float) 
             thread_map(fill, wave)
         return matrix
 
-    values, columns, lengths = np.empty(0), np.empty(0, np.int32), [np.zeros(1, np.int64)]
+    room = int(min(1.5 * entries, most.sum()))  # pages that stay unwritten cost nothing
+    values, columns = np.empty(room), np.empty(room, np.int32)
+    ends = np.zeros(n + 1, np.int64)
+
+    def place(job: tuple[np.ndarray, Piece]) -> None:
+        rows, found = job
+        span = slice(ends[rows[0]], ends[rows[-1] + 1])
+        values[span], columns[span] = found[:2]
+
     for wave in waves:
-        new_values, new_columns, starts = zip(*thread_map(piece, wave), strict=True)
-        lengths += map(np.diff, starts)
-        _extend(values, new_values)
-        _extend(columns, new_columns)
-    ends = np.concatenate(lengths).cumsum(dtype=sparse.get_index_dtype(maxval=len(values)))
+        jobs = list(zip(wave, thread_map(piece, wave), strict=True))
+        for rows, (_, _, starts) in jobs:
+            ends[rows + 1] = ends[rows[0]] + starts[1:]
+        if (used := ends[rows[-1] + 1]) > len(values):
+            _resize(used, values, columns)
+        thread_map(place, jobs)
+    _resize(ends[-1], values, columns)
+    ends = ends.astype(sparse.get_index_dtype(maxval=ends[-1]))
     return sparse.csr_array((values, columns, ends), (n, n))
 
 
-def _extend(array: np.ndarray, pieces: tuple[np.ndarray, ...]) -> None:
-    used = len(array)
-    array.resize(used + sum(map(len, pieces)), refcheck=False)  # grows in place
-    np.concatenate(pieces, out=array[used:])
+def _resize(size: int, *arrays: np.ndarray) -> None:
+    for array in arrays:
+        array.resize(size, refcheck=False)  # in place, so without a second copy
 
 
 @numba.njit(inline="always")

@@ -72,7 +72,7 @@ def _entries(network: Network) -> sparse.coo_array:
         return entries
     blocks, found = [], 0
     for _, block in network.row_blocks():
-        found += np.count_nonzero(block)
+        found += int(np.count_nonzero(block))
         _check_size(found)
         blocks.append(sparse.coo_array(block))
     return sparse.vstack(blocks, format="coo")
