@@ -140,3 +140,11 @@ def test_views_and_mudata(modular):
     assert "network" not in modular.uns
     expected = gw.get.network(mdata, "stim", mod="rna").to_numpy()[::-1, ::-1]
     np.testing.assert_allclose(gw.get.network(view, "stim").to_numpy(), expected, atol=1e-12)
+
+
+def test_overlap_in_large_tiles(modular, monkeypatch):
+    monkeypatch.setattr("genewire.core.coexpression.adjacency.TILE", 2)
+    gw.pp.coexpression(modular, power=2, tom=True)
+    a = np.corrcoef(modular.X.T) ** 2 - np.eye(60)
+    expected = (a @ a + a) / (np.minimum.outer(a.sum(0), a.sum(0)) + 1 - a) * (1 - np.eye(60))
+    np.testing.assert_allclose(gw.get.network(modular).to_numpy(), expected, atol=1e-6)

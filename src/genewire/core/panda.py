@@ -91,9 +91,14 @@ def _normalised_tiles(block: Callable[[Tile], np.ndarray], n: int) -> Callable[[
     return lambda tile: _z_scores(block(tile), *((mean[part], spread[part]) for part in tile))
 
 
+def _tile_size(n: int) -> int:
+    """Cut even a few hundred TFs into several tiles, so that the cores share them."""
+    return int(np.clip(-(-n // 4), 32, TILE))
+
+
 def _row_totals(sums: Callable[[Tile], list[np.ndarray]], n: int) -> np.ndarray:
     """Add up a symmetric matrix's row statistics from those of each tile's rows and columns."""
-    tiles = upper_tiles(n)
+    tiles = upper_tiles(n, _tile_size(n))
     found = thread_map(sums, tiles)
     totals = np.zeros((len(found[0][0]), n))
     for (rows, cols), (by_row, by_column) in zip(tiles, found, strict=True):
@@ -126,7 +131,7 @@ class _Similarity:
     def agreement(self, weights: np.ndarray) -> np.ndarray:
         """Return the similarity of each of this matrix's rows with each column of `weights`."""
         out = np.empty_like(weights)
-        parts = slices(len(weights), TILE)
+        parts = slices(len(weights), _tile_size(len(weights)))
         lengths = np.einsum("ij,ij->j", weights, weights, dtype=np.float64)
 
         def fill(rows: slice) -> None:

@@ -62,7 +62,7 @@ def dendrogram(
         bbox_to_anchor=(1, 0.5),
         ncols=1 + (len(shown) - 1) // 16,
         frameon=False,
-        fontsize="small",
+        fontsize=8,
     )
     return finish(ax, show)
 
@@ -102,7 +102,7 @@ def module_overlap(
     ax = new_axes(ax, (3 + 0.33 * len(cols), 2.2 + 0.25 * len(rows)))
     image = ax.imshow(shade, cmap="Blues", vmin=0, vmax=max(shade.max(), 2), aspect="auto")
     for row, col in np.argwhere(shared):
-        colour = "white" if image.norm(shade[row, col]) > 0.6 else "black"
+        colour = "white" if shade[row, col] > 0.6 * image.get_clim()[1] else "black"
         ax.text(col, row, shared[row, col], ha="center", va="center", color=colour, size="x-small")
     ax.set_xticks(range(len(cols)), cols, rotation=90)
     ax.set_yticks(range(len(rows)), rows)
@@ -126,7 +126,7 @@ def _branches(heights: np.ndarray, hang: float) -> list[list[tuple[float, float]
     return lines
 
 
-def _palette(modules: list[str]) -> dict[str, tuple[float, ...]]:
+def _palette(modules: list[str]) -> dict[str, Any]:
     paired = colormaps["tab20"](np.r_[0:20:2, 1:20:2])[:, :3]
     colours = [
         *paired[np.ptp(paired, axis=1) > 0],

@@ -108,8 +108,8 @@ def panda(
         weights, steps[group] = core.panda(prior, interactions, correlation, **settings)
         networks[group] = BipartiteNetwork(weights, names[chosen], tfs)
 
-    params = {"groupby": groupby, "genes": genes, "layer": layer, "gene_symbols": gene_symbols}
-    params |= settings | {"ppi": ppi is not None}
+    params = settings | {"groupby": groupby, "genes": genes, "layer": layer}
+    params |= {"gene_symbols": gene_symbols, "ppi": ppi is not None}
     result = store.network_result("pp.panda", NetworkSet(networks, "var", constant), params)
     summary = {"group": rows.labels, "size": rows.sizes, "steps": list(steps.values())}
     result.tables["groups"], result.info = pd.DataFrame(summary), overlap

@@ -6,7 +6,7 @@ from genewire.core.coexpression.correlation import Correlation
 from genewire.core.memory import require_square
 from genewire.core.network import DenseNetwork, FactoredNetwork, Link, Network
 from genewire.core.parallel import slices, thread_map
-from genewire.core.tiles import TILE, dot_rows, fill_symmetric
+from genewire.core.tiles import TILE, dot_rows, fill_symmetric, gram
 
 
 def adjacency(correlation: Correlation, link: Link) -> Network:
@@ -34,8 +34,10 @@ def topological_overlap(network: Network, denominator: str = "min") -> DenseNetw
     def block(rows: slice, cols: slice) -> np.ndarray:
         direct, first, second = weights[rows, cols], degrees[rows, None], degrees[cols]
         reach = np.minimum(first, second) if denominator == "min" else (first + second) / 2
-        return np.abs(dot_rows(weights[rows], weights[cols]) + direct) / (reach + 1 - abs(direct))
+        paths = gram(weights[rows]) if rows == cols else dot_rows(weights[rows], weights[cols])
+        return np.abs(paths + direct) / (reach + 1 - abs(direct))
 
-    overlap = fill_symmetric(len(network), block, np.float32)
+    size = TILE * int(np.clip(len(network) // (8 * TILE), 1, 3))  # BLAS is faster on larger tiles
+    overlap = fill_symmetric(len(network), block, np.float32, size)
     np.fill_diagonal(overlap, 0)
     return DenseNetwork(overlap, network.nodes)

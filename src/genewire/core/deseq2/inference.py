@@ -1,6 +1,7 @@
 """PyDESeq2's fits of single genes, done for many genes at once."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -59,10 +60,9 @@ class BatchedInference(DefaultInference):
     ) -> tuple[np.ndarray, ...]:
         """Return the dispersions of greatest Cox-Reid adjusted likelihood, and convergence."""
         precision = 1 / prior_disp_var if prior_reg and prior_disp_var else 0.0
-        shared = design_matrix, np.log([min_disp, max_disp]), precision
-        return _in_batches(
-            lambda *own: _fit_dispersions(*own, *shared), design_matrix, counts.T, mu.T, alpha_hat
-        )
+        bounds = np.log([min_disp, max_disp])
+        fit = partial(_fit_dispersions, design=design_matrix, bounds=bounds, precision=precision)
+        return _in_batches(fit, design_matrix, counts.T, mu.T, alpha_hat)
 
     def wald_test(
         self,
