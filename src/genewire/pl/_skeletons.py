@@ -241,7 +241,7 @@ def _draw(
     width = float(np.clip(12 / np.sqrt(len(lines) or 1), 0.15, 1.5))
     for chosen, shade in ((~changed, MUTED), (changed, colour)):
         ax.add_collection(LineCollection(list(lines[chosen]), colors=shade, linewidths=width))
-    ax.scatter(*positions.T, s=min(25, 1000 / n), color="black", zorder=3)
+    ax.scatter(positions[:, 0], positions[:, 1], s=min(25, 1000 / n), color="black", zorder=3)
     if labels or (labels is None and n <= _MAX_LABELS):
         box = {"facecolor": "white", "alpha": 0.7, "lw": 0, "pad": 0.5}
         for gene, position in zip(skeleton.genes, positions, strict=True):

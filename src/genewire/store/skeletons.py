@@ -50,8 +50,10 @@ class StoredSkeletons:
     result: Result
 
     @classmethod
-    def load(cls, data: Dataset, key: str) -> StoredSkeletons:
-        """Read the result under `key`."""
+    def load(cls, data: Dataset, key: str, *, writing_to: str | None = None) -> StoredSkeletons:
+        """Read the result under `key`, unless the caller is about to write over it."""
+        if writing_to == key:
+            raise InputError(f"key_added={key!r} would replace the skeletons. Choose another.")
         result = load(data, key, run_first=TOOL)
         if result.tool != TOOL:
             raise InputError(f"{key!r} is a result of {result.tool}. Pass the key of gw.{TOOL}.")

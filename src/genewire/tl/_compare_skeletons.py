@@ -118,10 +118,10 @@ def compare_skeletons(
     density = None if density is None else check_between("density", density, 0, 1)
     n_permutations = check_integer("n_permutations", n_permutations, 19)
     data = store.Dataset(adata, mod)
-    stored = StoredSkeletons.load(data, key)
+    stored = StoredSkeletons.load(data, key, writing_to=key_added)
     made = stored.result.params
     settings = Settings(
-        made.get("method"), made["sparsifier"], metric, null, n_permutations, draw_seed(rng)
+        made.get("method", ""), made["sparsifier"], metric, null, n_permutations, draw_seed(rng)
     )
     comparisons = plan_comparisons(stored.groups, strategy, reference)
     found = _chosen_sets(stored, gene_sets, max_genes)
@@ -150,7 +150,8 @@ def compare_skeletons(
         _table(list(sets), comparison.name, outcomes[at * len(sets) : (at + 1) * len(sets)])
         for at, comparison in enumerate(comparisons)
     ]
-    params = {"key": key, "sample_key": sample_key, "strategy": strategy, "reference": reference}
+    params: dict[str, Any] = {"key": key, "sample_key": sample_key}
+    params |= {"strategy": strategy, "reference": reference}
     params |= {"metric": metric, "null": null, "density": density, "n_permutations": n_permutations}
     result = store.Result(
         "tl.compare_skeletons", data.names(stored.result.axis), params, stored.result.axis
@@ -219,9 +220,9 @@ def _test_expression(job: _Job, source: Any, settings: Settings) -> Outcome:
     return compare.compare_values(own, groups[rows], samples, comparison, densities, settings)
 
 
-def _test_networks(job: _Job, networks: Any, settings: Settings) -> Outcome:
+def _test_networks(job: _Job, source: Any, settings: Settings) -> Outcome:
     genes, comparison, densities = job
-    weights = {group: network_weights(networks[group], genes) for group in comparison.groups}
+    weights = {group: network_weights(source[group], genes) for group in comparison.groups}
     return compare.compare_weights(list(comparison.sides(weights)), densities, settings)
 
 

@@ -121,6 +121,8 @@ def skeletons(
         rows.require_size()
         labels, nodes, axis = rows.labels, data.names(), "var"
     else:
+        if key_added == network:
+            raise InputError(f"key_added={network!r} would replace the networks. Choose another.")
         networks = _stored_networks(data, network, groups, density, groupby or layer)
         labels, nodes, axis = networks.groups, networks.nodes, networks.axis
     usable = nodes if mask_var is None else nodes[nodes.isin(data.names()[data.mask(mask_var)])]
@@ -180,10 +182,8 @@ def skeleton_network(
     Writes each skeleton to `.varp["{key_added}_{group}"]`; read it with `get.network`.
     """
     density = None if density is None else check_between("density", density, 0, 1)
-    if key_added == key:
-        raise InputError(f"key_added={key!r} would replace the skeletons. Choose another.")
     data = store.Dataset(adata, mod)
-    stored = StoredSkeletons.load(data, key)
+    stored = StoredSkeletons.load(data, key, writing_to=key_added)
     found = at_one_density(stored.by_group(gene_set), density)
     networks = NetworkSet({g: stored.network(s) for g, s in found.items()}, stored.result.axis)
     networks.constant = {g: networks.nodes.isin(s.isolated) for g, s in found.items()}

@@ -57,7 +57,7 @@ def compare_values(
         [to_scores(values[groups == g], settings.method).any(axis=0) for g in comparison.groups], 0
     )
     if varies.sum() < MIN_GENES:
-        return Outcome({"n_genes": varies.sum()})
+        return Outcome({"n_genes": int(varies.sum())})
     pool = exchangeable(values[:, varies], groups, samples, settings.method)
     design = Design.of(pool.groups, comparison, samples)
     rng = np.random.default_rng(settings.seed)
@@ -82,7 +82,7 @@ def compare_weights(
     """Compare the skeletons of two given networks, which have no rows to permute."""
     linked = np.all([weights.any(axis=0) for weights in sides], axis=0)
     if linked.sum() < MIN_GENES:
-        return Outcome({"n_genes": linked.sum()})
+        return Outcome({"n_genes": int(linked.sum())})
     rng = np.random.default_rng(settings.seed)
     sides = [weights[np.ix_(linked, linked)] for weights in sides]
     return _outcome(_sparsify(sides, densities, settings.sparsifier, rng), [], settings, rng)

@@ -33,7 +33,7 @@ class Graph(NamedTuple):
 
 def shared_edges(a: Graph, b: Graph) -> int:
     """Count the edges in both graphs."""
-    return np.count_nonzero(a.adjacency().ravel()[b.edges])
+    return int(a.adjacency().ravel()[b.edges].sum())
 
 
 def distance(a: Graph, b: Graph, metric: str) -> float:
@@ -50,4 +50,4 @@ def shared_by_chance(a: Graph, b: Graph, n_draws: int, rng: np.random.Generator)
     n, adjacency = len(a.weights), a.adjacency()
     first, second = np.divmod(b.edges, n)
     relabellings = (rng.permutation(n) for _ in range(n_draws))
-    return [np.count_nonzero(adjacency[to[first], to[second]]) for to in relabellings]
+    return [int(adjacency[to[first], to[second]].sum()) for to in relabellings]

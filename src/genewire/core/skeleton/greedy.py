@@ -5,13 +5,23 @@ importance. So only a *window* of edges under a ceiling has to be followed from 
 the next, and the rank-one terms can wait until it is empty, to be added by one matrix product.
 """
 
+from typing import Any
+
 import numba
 import numpy as np
+from llvmlite.binding import add_symbol
+from numba.core.types import ExternalFunction, void, voidptr
+from numba.extending import get_cython_function_address
 
 # Importances this close, relatively, differ by rounding alone. The first pair goes first.
 _TIE = 1e-12
 
 _kernel = numba.njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
+
+# BLAS's update in place is twice as fast as numba's product and sum. Called by name, it can be
+# cached. It crashes on matrices far larger than the limit on genes allows here.
+add_symbol("genewire_dsyrk", get_cython_function_address("scipy.linalg.cython_blas", "dsyrk"))
+_dsyrk: Any = ExternalFunction("genewire_dsyrk", void(*[voidptr] * 10))
 
 
 @_kernel
@@ -44,7 +54,7 @@ def grounded_inverse(weights: np.ndarray) -> tuple[np.ndarray, int]:
                     found += 1
         matrix[strongest, strongest] += degrees[strongest] if degrees[strongest] > 0 else 1.0
         components += 1
-    return np.linalg.inv(matrix).T, components
+    return np.ascontiguousarray(np.linalg.inv(matrix).T), components
 
 
 @_kernel
@@ -65,18 +75,13 @@ def greedy_removals(weights: np.ndarray, n_keep: int) -> np.ndarray:
     removed = np.empty(max(alive - max(n_keep, n - components), 0), np.int64)
     bound = np.zeros(alive)  # each edge's importance when last computed
     places = np.empty(alive, np.int64)
-    target = min(max(n // 3, 24), 160)
+    target = min(max(n // 3, 24), 112)
     terms = np.empty((target, n))
     done, ceiling, growth = 0, 0.0, 0.1
     while done < len(removed):
-        size, lowest = 0, np.inf
-        for e in range(alive):
-            if bound[e] <= ceiling:
-                i, j = first[e], second[e]
-                bound[e] = weights[i, j] * (inverse[i, i] + inverse[j, j] - 2 * inverse[i, j])
-                places[size] = e
-                size += bound[e] <= ceiling
+        size = _gather(inverse, weights, first, second, bound[:alive], ceiling, places)
         if size == 0:
+            lowest = np.inf
             for e in range(alive):
                 lowest = min(lowest, bound[e])
             if not lowest < np.inf:
@@ -97,6 +102,31 @@ def greedy_removals(weights: np.ndarray, n_keep: int) -> np.ndarray:
         if count < target:
             ceiling *= 1 + growth
     return removed
+
+
+@_kernel
+def _gather(
+    inverse: np.ndarray,
+    weights: np.ndarray,
+    first: np.ndarray,
+    second: np.ndarray,
+    bound: np.ndarray,
+    ceiling: float,
+    places: np.ndarray,
+) -> int:
+    """Refresh the bounds that are under the ceiling, and list the edges that still are."""
+    size = 0
+    for start in range(0, len(bound), 64):
+        run, under = bound[start : start + 64], 0
+        for at in range(len(run)):  # most runs have none, and this loop is vectorised
+            under += run[at] <= ceiling
+        for e in range(start, start + len(run) if under else start):
+            if bound[e] <= ceiling:
+                i, j = first[e], second[e]
+                bound[e] = weights[i, j] * (inverse[i, i] + inverse[j, j] - 2 * inverse[i, j])
+                places[size] = e
+                size += bound[e] <= ceiling
+    return size
 
 
 @_kernel
@@ -147,9 +177,14 @@ def _drain(
 
 @_kernel
 def _potentials(inverse: np.ndarray, terms: np.ndarray, i: int, j: int, out: np.ndarray) -> None:
-    """Write column i minus column j of the inverse, with the waiting terms added."""
-    for k in range(len(out)):
-        out[k] = inverse[min(i, k), max(i, k)] - inverse[min(j, k), max(j, k)]
+    """Write column i minus column j of the inverse, for i < j, with the waiting terms added."""
+    for k in range(i):
+        out[k] = inverse[k, i] - inverse[k, j]
+    for k in range(i, j):
+        out[k] = inverse[i, k] - inverse[k, j]
+    tail, upper, lower = out[j:], inverse[i, j:], inverse[j, j:]
+    for k in range(len(tail)):
+        tail[k] = upper[k] - lower[k]
     whole = len(terms) - len(terms) % 4
     for t in range(0, whole, 4):  # four at a time, to pass over `out` less often
         a, b = terms[t, i] - terms[t, j], terms[t + 1, i] - terms[t + 1, j]
@@ -167,15 +202,7 @@ def _potentials(inverse: np.ndarray, terms: np.ndarray, i: int, j: int, out: np.
 @_kernel
 def _add_terms(inverse: np.ndarray, terms: np.ndarray) -> None:
     """Add the terms' outer products to the upper triangle, the only part that is read."""
-    n = len(inverse)
-    columns = np.empty((n, len(terms)))
-    for k in range(n):
-        for t in range(len(terms)):
-            columns[k, t] = terms[t, k]
-    height = max(n // 10, 32)
-    for top in range(0, n, height):
-        product = np.dot(columns[top : top + height], columns[top:].T)
-        for i in range(len(product)):
-            row = inverse[top + i, top:]
-            for k in range(len(row)):
-                row[k] += product[i, k]
+    flags, one = np.array([ord("L"), ord("N")], np.uint8), np.ones(1)  # "L": Fortran transposes
+    sizes = np.array([len(inverse), len(terms)], np.int32)
+    n, k, alpha = sizes.ctypes, sizes[1:].ctypes, one.ctypes
+    _dsyrk(flags.ctypes, flags[1:].ctypes, n, k, alpha, terms.ctypes, n, alpha, inverse.ctypes, n)

@@ -2,10 +2,13 @@
 
 import numba
 import numpy as np
+from scipy.linalg import lapack
 
 from genewire.core.elbow import find_elbow
+from genewire.core.parallel import thread_map
 from genewire.core.significance.pvalues import adjust, tail_share
 from genewire.core.skeleton.weights import to_weights
+from genewire.core.tiles import dot_rows
 
 RULES = ("auto", "elbow")
 
@@ -27,13 +30,17 @@ def prediction_errors(scores: np.ndarray, order: np.ndarray, counts: np.ndarray)
     `scores` holds samples x genes z-scores. Constant genes take no part.
     """
     n = scores.shape[1]
-    covariance = scores.T @ scores.copy() / (len(scores) - 1) + _RIDGE * np.eye(n)
+    covariance = dot_rows(scores.T, scores.T) / (len(scores) - 1) + _RIDGE * np.eye(n)
+    root = lapack.dtrtri(np.linalg.cholesky(covariance).T)[0]  # keeps the inverse definite
     needed = np.full((n, n), len(order) + 1)  # the count from which each pair is an edge
     first, second = np.divmod(order, n)
     needed[first, second] = needed[second, first] = np.arange(len(order), 0, -1)
     np.fill_diagonal(needed, len(order) + 2)
-    neighbours = np.argsort(needed, axis=1)
-    errors = _nested_errors(covariance, np.linalg.inv(covariance), neighbours)
+    neighbours = np.argsort(needed, axis=1).astype(np.uint32)
+    precision, genes = dot_rows(root, root), np.array_split(np.arange(n), 1 + n // 64)
+    errors = np.vstack(
+        thread_map(lambda some: _nested_errors(covariance, precision, neighbours, some), genes)
+    )
     at_counts = [
         errors[gene, np.searchsorted(needed[gene, neighbours[gene]], counts, "right")]
         for gene in np.flatnonzero(scores.any(axis=0))
@@ -72,7 +79,7 @@ def choose_count(
 
 @numba.njit(cache=True, nogil=True)
 def _nested_errors(
-    covariance: np.ndarray, precision: np.ndarray, neighbours: np.ndarray
+    covariance: np.ndarray, precision: np.ndarray, neighbours: np.ndarray, genes: np.ndarray
 ) -> np.ndarray:
     """Return each gene's error given its first 0, 1, ..., n - 1 neighbours.
 
@@ -80,12 +87,12 @@ def _nested_errors(
     to none, and taking the other half from all, costs a quarter of one factor of full size.
     """
     n = len(covariance)
-    errors, half = np.empty((n, n)), (n - 1) // 2
-    for gene in range(n):
+    errors, half = np.empty((len(genes), n)), (n - 1) // 2
+    for at, gene in enumerate(genes):
         added = _residuals(covariance, neighbours[gene, :half].copy(), gene)
         taken = _residuals(precision, neighbours[gene, n - 2 : half : -1].copy(), gene)
         for k in range(n):
-            errors[gene, k] = added[k] if k <= half else 1 / taken[n - 1 - k]
+            errors[at, k] = added[k] if k <= half else 1 / taken[n - 1 - k]
     return errors
 
 
@@ -95,8 +102,9 @@ def _residuals(matrix: np.ndarray, others: np.ndarray, gene: int) -> np.ndarray:
     k = len(others)
     block = np.empty((k + 1, k + 1))
     for a in range(k):
-        for b in range(a + 1):
-            block[a, b] = block[b, a] = matrix[others[a], others[b]]
+        row = matrix[others[a]]
+        for b in range(k):
+            block[a, b] = row[others[b]]
         block[a, k] = block[k, a] = matrix[gene, others[a]]
     block[k, k] = matrix[gene, gene]
     last = np.linalg.cholesky(block.T)[k]
