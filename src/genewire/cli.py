@@ -31,7 +31,8 @@ class _Program(click.Group):
             warnings.simplefilter("default", GenewireWarning)
             warnings.showwarning = lambda message, *_, **__: self._say("Warning", message)
             try:
-                sys.exit(super().main(*args, **kwargs | {"standalone_mode": False}))
+                kwargs["standalone_mode"] = False
+                sys.exit(super().main(*args, **kwargs))
             except click.ClickException as error:
                 self._fail(error.format_message(), error.exit_code)
             except click.Abort:

@@ -21,7 +21,7 @@ def read_container(path: Path, backed: bool | None) -> store.Container:
     import mudata
     import zarr
 
-    root = zarr.open_group(path, mode="r") if path.is_dir() else h5py.File(path, "r")
+    root: Any = zarr.open_group(path, mode="r") if path.is_dir() else h5py.File(path, "r")
     multimodal = "mod" in root
     groups = {name: root["mod"][name] for name in root["mod"]} if multimodal else {"": root}
     size = sum(
@@ -37,7 +37,7 @@ def read_container(path: Path, backed: bool | None) -> store.Container:
         return _lazy(root, filename=path, filemode="r")
     if backed:
         opened = mudata.MuData({name: _lazy(group) for name, group in groups.items()})
-        opened.obs = ad.io.read_elem(root["obs"]).reindex(opened.obs_names)
+        opened.obs = _read(root["obs"]).reindex(opened.obs_names)
         return opened
     if path.is_dir():
         return mudata.read_zarr(path)
@@ -57,21 +57,25 @@ def write_result(adata: ad.AnnData, path: Path) -> None:
 
 def _lazy(group: Any, **backing: Any) -> ad.AnnData:
     """Open every matrix lazily. anndata's own backed mode would read the layers whole."""
-    slots = {key: ad.io.read_elem(group[key]) for key in _ANNOTATIONS if key in group}
+    slots = {key: _read(group[key]) for key in _ANNOTATIONS if key in group}
     slots["layers"] = {name: _matrix(group["layers"][name]) for name in group.get("layers", ())}
     if "X" in group and (not backing or _by_column(group["X"])):
         slots["X"], backing = _matrix(group["X"]), {}
     if "raw/X" in group:
-        raw = {"var": ad.io.read_elem(group["raw/var"])}
+        raw = {"var": _read(group["raw/var"])}
         slots["raw"] = raw if backing else raw | {"X": _matrix(group["raw/X"])}
     return ad.AnnData(**slots, **backing)
+
+
+def _read(element: Any) -> Any:
+    return ad.io.read_elem(element)
 
 
 def _matrix(element: Any) -> Any:
     if _by_column(element):
         what = "A matrix stored by column (CSC) cannot be read in blocks of rows, and"
         require_memory(2 * _bytes(element), what, "Save it by row (CSR).")
-        return ad.io.read_elem(element).tocsr()
+        return _read(element).tocsr()
     return element if hasattr(element, "dtype") else ad.io.sparse_dataset(element)
 
 

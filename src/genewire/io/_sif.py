@@ -28,7 +28,8 @@ def read_sif(path: File, content: pa.Buffer) -> EdgeList:
     text = decode(content, path)
     delimiter = "\t" if "\t" in text else " "
     lines = csv.reader(StringIO(text, None), delimiter=delimiter, skipinitialspace=True)
-    edges, extended = [], False
+    edges: list[tuple[str, str, bool]] = []
+    extended = False
     with reading(path, "SIF"):
         for raw in lines:
             cells = [unshield(cell.strip()) for cell in raw if cell.strip()]

@@ -171,9 +171,11 @@ class Body:
     def __len__(self) -> int:
         return len(self.columns[0])
 
-    def error(self, row: int, problem: str) -> InputError:
+    def error(self, row: int | np.integer, problem: str) -> InputError:
         """Make the error for one row, counted from zero."""
-        return self.table.error(next(islice(self.table.rows(self.after), row, None)).line, problem)
+        return self.table.error(
+            next(islice(self.table.rows(self.after), int(row), None)).line, problem
+        )
 
     def text(self, column: int) -> pd.Categorical:
         """Return a column as text, exactly as written: `NA` and `007` are names."""

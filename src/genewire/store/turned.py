@@ -15,7 +15,8 @@ _SKETCH_DIMS = 16
 
 def turned(data: Dataset, genes: pd.Index) -> AnnData:
     """Return a copy of these genes' annotations and arrays, and expression if it is in memory."""
-    adata, at = data.adata, data.names().get_indexer(genes)
+    adata: Any = data.adata
+    at = data.names().get_indexer(genes)
     held = not adata.isbacked and (isinstance(adata.X, np.ndarray) or sparse.issparse(adata.X))
     return AnnData(
         adata.X[:, at].T if held else None,
