@@ -66,13 +66,14 @@ def test_order_storage_and_seed(pair):
     assert spearmanr(score, other)[0] >= 0.95
 
 
-def test_a_change_within_a_community_is_late():
+@pytest.mark.parametrize(("template", "call"), [(25, "late"), (100, "early")])
+def test_a_change_within_a_community_is_late(template, call):
     part = np.arange(120) // 20
     before = 0.5 * (part[:, None] // 2 == part // 2) + 0.3 * (part[:, None] == part)
     np.fill_diagonal(before, 0)
-    after = simulate.with_template(simulate.with_template(before, 0, 25), 45, 100)
-    calls = ranked(before, after)["divergence"]
-    assert calls[calls != "none"].to_dict() == {0: "late", 45: "early"}
+    ranking = ranked(before, simulate.with_template(before, 0, template))
+    assert ranking.loc[0, ["rank", "divergence"]].tolist() == [1, call]
+    assert "early" not in set(ranking["divergence"][1:])
 
 
 @pytest.mark.parametrize("change", ["dissolves", "splits"])

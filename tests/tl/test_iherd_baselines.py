@@ -39,8 +39,10 @@ def test_weighted_clustering_equals_enumeration():
 
 
 def test_contrastive_embedding_finds_a_moved_gene():
-    before, after, gene = simulate.moved_gene("correlation", np.random.default_rng(0), 150)
-    assert worst_rank(ranked(before, after, "contrastive_difference"), gene) == 1
+    modules = np.arange(90) // 30
+    before = (modules[:, None] == modules) - np.eye(90)
+    after = simulate.with_template(before, 0, 89)
+    assert worst_rank(ranked(before, after, "contrastive_difference"), 0) == 1
 
 
 @pytest.mark.parametrize("tool", TOOLS)

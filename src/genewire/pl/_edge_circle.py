@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -77,8 +77,8 @@ def edge_circle(
     ax.add_collection(spokes)
     for name, point, angle in zip(names, 1.03 * rim, np.rad2deg(angles), strict=True):
         side, turn = ("right", angle - 180) if point[0] < 0 else ("left", angle)
-        style = {"fontsize": 7, "va": "center", "rotation_mode": "anchor"}
-        ax.text(*point, literal(name), ha=side, rotation=turn, **style)
+        style: dict[str, Any] = {"fontsize": 7, "va": "center", "rotation_mode": "anchor"}
+        ax.text(point[0], point[1], literal(name), ha=side, rotation=turn, **style)
     ax.text(0, 0, literal(centre), ha="center", va="center", bbox={"fc": "white", "ec": "none"})
     ax.set(xlim=(-1.45, 1.45), ylim=(-1.45, 1.45), aspect="equal", title=literal(label))
     ax.set_axis_off()

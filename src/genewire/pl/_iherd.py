@@ -105,12 +105,29 @@ def iherd_alignment(
     before = result.arrays[label]["aligned"] if aligned else unaligned
     both = np.stack([before, result.arrays[test]["embedding"]])
     both -= both.mean(axis=(0, 1))
-    plane = np.linalg.svd(np.vstack(both), full_matrices=False)[2][:2].T
+    plane = np.linalg.svd(both.reshape(-1, both.shape[2]), full_matrices=False)[2][:2].T
     before, after = both @ fix_signs(plane)
 
     ax = new_axes(ax, (6, 4.5))
-    ax.scatter(*before.T, s=14, lw=0, alpha=0.5, color=LOST, label=literal(", ".join(references)))
-    ax.scatter(*after.T, s=14, lw=0.7, alpha=0.5, color=GAINED, marker="x", label=literal(test))
+    ax.scatter(
+        before[:, 0],
+        before[:, 1],
+        s=14,
+        lw=0,
+        alpha=0.5,
+        color=LOST,
+        label=literal(", ".join(references)),
+    )
+    ax.scatter(
+        after[:, 0],
+        after[:, 1],
+        s=14,
+        lw=0.7,
+        alpha=0.5,
+        color=GAINED,
+        marker="x",
+        label=literal(test),
+    )
     moved = result.nodes.get_indexer(top.index)
     for start, end in zip(before[moved], after[moved], strict=True):
         ax.annotate("", end, start, arrowprops={"arrowstyle": "->", "lw": 0.8})

@@ -45,9 +45,10 @@ def iherd(
 ) -> store.Container | None:
     """Rank genes by how far they move in a hierarchy of communities (Duan et al. 2023).
 
-    An early divergent gene is far from itself already at the coarsest level: it has changed
-    community. A late one moves only within its community. These classes describe the top of a
-    ranking, which noise alone also has. For p-values, use `tl.rewiring(method="iherd")`.
+    An early divergent gene is far from itself already at the coarsest level: it changed
+    community, or its community changed as a whole. A late one moves only within its community.
+    These classes describe the top of a ranking, which noise alone also has. For p-values, use
+    `tl.rewiring(method="iherd")`.
 
     Parameters
     ----------
@@ -113,7 +114,7 @@ def iherd(
     ensemble = fit(list(networks.networks.values()), settings, values, rng)
     columns = [_ranking(ensemble, networks, comparison, top) for comparison in comparisons]
 
-    params = {"network": network, "strategy": strategy, "reference": reference}
+    params: dict[str, Any] = {"network": network, "strategy": strategy, "reference": reference}
     params |= {**asdict(settings), "features": keys or None, "top": top}
     params["rng"] = rng if isinstance(rng, int | float) else None
     result = store.ranking_result("tl.iherd", networks, comparisons, columns, params)
