@@ -18,6 +18,9 @@ from ._modules import dendrogram as dendrogram
 from ._modules import module_overlap as module_overlap
 from ._ranking import pseudotime as pseudotime
 from ._ranking import ranking as ranking
+from ._rewiring import partners as partners
+from ._rewiring import qq as qq
+from ._rewiring import rewiring as rewiring
 from ._skeleton_upset import skeleton_upset as skeleton_upset
 from ._skeletons import skeleton_edges as skeleton_edges
 from ._skeletons import skeleton_error as skeleton_error

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import log_ndtr
 
 from genewire.core.comparisons import Comparison
 from genewire.core.errors import InputError, preview
@@ -17,7 +18,7 @@ from genewire.core.rewiring.layout import Layout, Rows
 from genewire.core.rewiring.moments import Moments
 from genewire.core.rewiring.residuals import SCALE, Preparation, collect_moments
 from genewire.core.rewiring.survey import Survey
-from genewire.core.significance.pvalues import adjust, standardise, tail_share
+from genewire.core.significance.pvalues import adjust, level_splits, standardise, tail_share
 
 METHODS = ("drivers", *rankers.RANKERS)
 MIN_GENES = 5
@@ -81,6 +82,7 @@ def analyse(
     design = layout.design
     splits = np.vstack([design.observed, design.permutations(settings.n_permutations, rng)])
     table, found = _score(moments, splits, settings)
+    table = level_splits(table)
 
     # Rounding noise is never ranked: a gene none of whose correlations moved scores 0.
     moved = np.array([gene.direction != "none" for gene in found])
@@ -167,7 +169,7 @@ def _score(
     if programmes is None:
         jobs = rankers.score_split, list(splits), moments, settings.method
         raw = np.array(list(parallel_map(*jobs, n_jobs=n_jobs, label="Permutations")))
-        return standardise(raw), list(found)
+        return -log_ndtr(-standardise(raw)) / np.log(10), list(found)
     scorer = drivers.Scorer.of(influence, programmes, summaries)
     parts = slices(len(splits), 32)
     scores = parallel_map(_scores, parts, scorer, n_jobs=n_jobs, label="Permutations")

@@ -10,7 +10,7 @@ from genewire.core.comparisons import Comparison
 from genewire.core.errors import InputError
 from genewire.core.significance.design import Design
 
-# Up to this many rows are held in memory, and exchanged one by one if they are independent.
+# Up to this many independent rows are exchanged one by one.
 FEW_ROWS = 256
 # A fit of its own needs this many rows for each coefficient.
 _ROWS_PER_TERM = 10

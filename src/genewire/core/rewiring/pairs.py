@@ -66,7 +66,7 @@ def _direction(before: np.ndarray, after: np.ndarray, squares: np.ndarray, cut: 
     changed = weights > 0
     before, after = before[changed], after[changed]
     vote = np.average(np.clip((after + before) / (after - before), -1, 1), weights=weights[changed])
-    return "gained" if vote > 0.6 else "lost" if vote < -0.6 else "switched"
+    return "gained" if vote > 0.4 else "lost" if vote < -0.4 else "switched"
 
 
 def _bin(squares: np.ndarray) -> np.ndarray:

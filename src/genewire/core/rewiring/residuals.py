@@ -82,7 +82,7 @@ def collect_moments(
     expression: Expression, layout: Layout, preparation: Preparation, seed: int, n_jobs: int | None
 ) -> Moments:
     """Thin, normalise and residualise the rows, and sum their products by unit."""
-    if expression.shape[0] <= FEW_ROWS:
+    if expression.shape[0] <= max(FEW_ROWS, preparation.n_tested // 4):
         everything = np.arange(expression.shape[0])
         job = _job(everything, sparse.csr_array(expression.to_numpy()), layout, seed)
         return _row_moments(*preparation.apply(job), layout)

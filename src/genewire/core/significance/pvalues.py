@@ -30,3 +30,16 @@ def standardise(statistics: np.ndarray) -> np.ndarray:
     others = np.maximum(squares - centred**2 * n / (n - 1), 1e-12 * squares) / (n - 2)
     spread = np.sqrt(others)
     return np.divide(centred * n / (n - 1), spread, out=np.zeros_like(centred), where=spread > 0)
+
+
+def level_splits(scores: np.ndarray) -> np.ndarray:
+    """Rescale each row of a splits x features table of -log p to one typical level.
+
+    Features are correlated, so chance raises or lowers all of a split's scores together (Efron
+    2007). Only as much is taken out as chance explains: a change in most features remains.
+    """
+    levels = np.quantile(scores, 0.75, axis=1)
+    low, typical, high = np.quantile(levels, [0.02, 0.5, 0.98], method="nearest")
+    ordered = np.sort(levels)
+    low, high = max(low, ordered[1]), min(high, ordered[-2])  # no one split sets its own bound
+    return scores * (typical / np.clip(levels, low, high))[:, None] if low > 0 else scores
