@@ -1,1 +1,12 @@
-"""The bridge to R packages, through rpy2."""
+"""The bridge to R: WGCNA, DESeq2 and hydra, behind `backend="r"`."""
+
+from genewire.r._call import (
+    MissingBackendError,
+    RError,
+    call,
+    set_evaluator,
+    sources,
+    version,
+)
+
+__all__ = ["MissingBackendError", "RError", "call", "set_evaluator", "sources", "version"]

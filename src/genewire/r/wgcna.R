@@ -1,0 +1,89 @@
+# Expression is observations x genes. Networks come and go with a zero diagonal.
+
+wgcna_correlation <- function(expression, method, min_shared) {
+  loadNamespace("WGCNA")
+  use <- if (anyNA(expression)) "pairwise.complete.obs" else "all.obs"
+  r <- switch(method,
+    pearson = WGCNA::cor(expression, use = use),
+    bicor = WGCNA::bicor(expression, use = use),
+    spearman = stats::cor(expression, use = use, method = "spearman")
+  )
+  if (anyNA(expression)) r[crossprod(!is.na(expression)) < min_shared] <- 0
+  r[is.na(r)] <- 0
+  diag(r) <- 0
+  list(correlation = pmin(pmax((r + t(r)) / 2, -1), 1))
+}
+
+wgcna_adjacency <- function(correlation, kind, power) {
+  type <- if (kind == "correlation") "unsigned" else chartr("_", " ", kind)
+  weights <- WGCNA::adjacency.fromSimilarity(correlation, type = type, power = power)
+  if (kind == "correlation") weights <- weights * sign(correlation)
+  diag(weights) <- 0
+  list(weights = weights)
+}
+
+wgcna_overlap <- function(weights, denominator) {
+  diag(weights) <- 1
+  type <- if (min(weights) < 0) "signed" else "unsigned"
+  overlap <- WGCNA::TOMsimilarity(weights, TOMType = type, TOMDenom = denominator, verbose = 0)
+  diag(overlap) <- 0
+  list(overlap = overlap)
+}
+
+# The table of pickSoftThreshold, which itself opens R's debugger if all degrees vanish.
+wgcna_scan <- function(correlation, kind, powers) {
+  base <- wgcna_adjacency(correlation, kind, 1)$weights
+  rows <- lapply(powers, function(power) {
+    k <- colSums(base^power)
+    fit <- if (diff(range(k)) > 1e-6 * max(k)) unlist(WGCNA::scaleFreeFitIndex(k)) else c(0, 0, 0)
+    c(replace(fit, is.na(fit), 0), mean(k), stats::median(k), max(k))
+  })
+  list(table = do.call(rbind, rows))
+}
+
+# `expressions` has a matrix for each group that shares these modules, or none.
+wgcna_modules <- function(overlap, expressions, min_size, deep_split, cut_height, pam, min_kme,
+                          merge_height, signed) {
+  # WGCNA looks up "cor" by name in its caller, where it could find another package's.
+  cor <- WGCNA::cor # nolint: object_usage_linter.
+  diag(overlap) <- 1
+  tree <- function() fastcluster::hclust(stats::as.dist(1 - overlap), "average")
+  if (length(expressions) == 0) {
+    return(list(labels = dynamicTreeCut::cutreeDynamic(
+      tree(),
+      distM = 1 - overlap, cutHeight = cut_height, minClusterSize = min_size,
+      deepSplit = deep_split, pamStage = pam, verbose = 0
+    )))
+  }
+
+  # Both of WGCNA's routines take a ready overlap only from a file, under a name of their own.
+  stem <- tempfile()
+  file <- paste0(stem, "-block.1.RData")
+  on.exit(unlink(file))
+  store <- function(name) {
+    held <- list2env(stats::setNames(list(stats::as.dist(overlap)), name))
+    save(list = name, envir = held, file = file, compress = FALSE)
+  }
+  settings <- list(
+    blocks = rep(1, ncol(overlap)), networkType = if (signed) "signed" else "unsigned",
+    deepSplit = deep_split, detectCutHeight = cut_height, minModuleSize = min_size,
+    pamStage = pam, minKMEtoStay = min_kme, mergeCutHeight = merge_height,
+    numericLabels = TRUE, verbose = 0
+  )
+  if (length(expressions) == 1) {
+    store("TOM")
+    inputs <- list(
+      datExpr = expressions[[1]], checkMissingData = FALSE, loadTOM = TRUE, saveTOMFileBase = stem
+    )
+    found <- do.call(WGCNA::blockwiseModules, c(inputs, settings))
+  } else {
+    store("consTomDS")
+    inputs <- list(
+      multiExpr = lapply(expressions, function(values) list(data = values)),
+      goodSamples = lapply(expressions, function(values) rep(TRUE, nrow(values))),
+      goodGenes = rep(TRUE, ncol(overlap)), TOMFiles = file, dendrograms = list(tree())
+    )
+    found <- do.call(WGCNA::recutConsensusTrees, c(inputs, settings))
+  }
+  list(labels = found$colors)
+}
