@@ -199,6 +199,27 @@ def rank(
         _finish(adata, method, folder, sets)
 
 
+@main.command()
+def doctor() -> None:
+    """Say which back ends work, and how to mend the others."""
+    from genewire import r
+
+    def works(label: str, package: str, use: str) -> bool:
+        try:
+            click.echo(f"{label:8}works    {r.version(package)}, for {use}")
+        except (r.MissingBackendError, r.RError) as error:
+            click.echo(f"{label:8}missing  {error}")
+            return False
+        return True
+
+    python = sys.version.split()[0]
+    click.echo(f"{'native':8}works    {gw.__version__} on Python {python}, for every tool")
+    if works("R", "base", 'backend="r"'):
+        works("WGCNA", "WGCNA", "pp.soft_threshold, pp.coexpression and tl.modules")
+        works("DESeq2", "DESeq2", "tl.deseq2")
+        works("hydra", "hydra", "tl.latent_geometry")
+
+
 def _named(files: Sequence[str]) -> dict[str, str]:
     """Name each group as given, or by its file, or by its folder if the files' names repeat."""
     pairs = [("", f) if "=" not in f or Path(f).exists() else f.split("=", 1) for f in files]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, Literal
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
@@ -23,11 +23,27 @@ from genewire.core.errors import (
 from genewire.core.expression import Expression
 from genewire.core.groups import Groups
 from genewire.core.memory import require_square
-from genewire.core.network import Link, NetworkSet
+from genewire.core.network import Link, Network, NetworkSet
 from genewire.core.network.link import KINDS
 from genewire.core.parallel import progress
+from genewire.r import BACKENDS, wgcna
 
 _MIN_FIT = 0.85
+
+
+class _Steps(NamedTuple):
+    """What a back end computes."""
+
+    correlate: Callable[[Expression, pd.Index, str], Correlation]
+    scan: Callable[[Correlation, str, Sequence[int]], pd.DataFrame]
+    adjacency: Callable[[Correlation, Link], Network]
+    overlap: Callable[[Network, str], Network]
+
+
+_STEPS = {
+    "native": _Steps(correlate, scale_free.scan, adjacency, topological_overlap),
+    "r": _Steps(wgcna.correlate, wgcna.scan, wgcna.adjacency, wgcna.topological_overlap),
+}
 
 
 def coexpression(
@@ -42,7 +58,7 @@ def coexpression(
     groups: Sequence[str] | None = None,
     layer: str | None = None,
     mask_var: Any = None,
-    backend: Literal["native"] = "native",
+    backend: Literal["native", "r"] = "native",
     key_added: str = "network",
     mod: str | None = None,
     copy: bool = False,
@@ -74,7 +90,7 @@ def coexpression(
     mask_var
         The genes to use: a Boolean `.var` column, a Boolean array or names.
     backend
-        Who does the computing.
+        "r" has R's WGCNA do the computing, on whole genes x genes matrices.
     key_added
         The key of the network set.
     mod
@@ -91,23 +107,23 @@ def coexpression(
     kind = _check_kind(kind, KINDS)
     check_choice("tom", tom, (False, True, "signed"))
     check_choice("tom_denominator", tom_denominator, ("min", "mean"))
-    check_choice("backend", backend, ("native",))
+    check_choice("backend", backend, BACKENDS)
     if power is not None:
         power = check_between("power", power, 0.1, 100)
     data = store.Dataset(adata, mod)
     rows, mask = data.groups(groupby, groups), data.mask(mask_var)
     if tom:
         require_square(int(mask.sum()), 4 * (len(rows.labels) + 1), "Topological overlap")
-    correlations = _correlations(data, rows, method, layer, mask)
+    correlations = _correlations(data, rows, method, layer, mask, backend)
 
-    tables = {}
+    steps, tables = _STEPS[backend], {}
     if power is None and kind != "correlation":
-        power, tables["soft_threshold"] = _pick_power(correlations, rows, kind)
+        power, tables["soft_threshold"] = _pick_power(correlations, rows, backend, kind)
     link = Link("correlation" if (tom, kind) == ("signed", "unsigned") else kind, power or 1)
     networks = {}
     for group, correlation in progress(correlations.items(), "Networks"):
-        network = adjacency(correlation, link)
-        networks[group] = topological_overlap(network, tom_denominator) if tom else network
+        network = steps.adjacency(correlation, link)
+        networks[group] = steps.overlap(network, tom_denominator) if tom else network
 
     params = {"groupby": groupby, "method": method, "kind": kind, "power": link.power}
     params |= {"tom": tom, "tom_denominator": tom_denominator, "layer": layer, "backend": backend}
@@ -128,7 +144,7 @@ def soft_threshold(
     groups: Sequence[str] | None = None,
     layer: str | None = None,
     mask_var: Any = None,
-    backend: Literal["native"] = "native",
+    backend: Literal["native", "r"] = "native",
     key_added: str = "soft_threshold",
     mod: str | None = None,
     copy: bool = False,
@@ -155,13 +171,13 @@ def soft_threshold(
     connectivity for each group and power, with the power `chosen` marked.
     """
     kind = _check_kind(kind, KINDS[:-1])
-    check_choice("backend", backend, ("native",))
+    check_choice("backend", backend, BACKENDS)
     powers = sorted({check_integer("powers", power) for power in as_list(powers) or [None]})
     min_fit = check_between("min_fit", min_fit, 0, 1)
     data = store.Dataset(adata, mod)
     rows = data.groups(groupby, groups)
-    correlations = _correlations(data, rows, method, layer, data.mask(mask_var))
-    power, table = _pick_power(correlations, rows, kind, powers, min_fit)
+    correlations = _correlations(data, rows, method, layer, data.mask(mask_var), backend)
+    power, table = _pick_power(correlations, rows, backend, kind, powers, min_fit)
     params = {"groupby": groupby, "method": method, "kind": kind, "layer": layer}
     params |= {"min_fit": min_fit, "power": power, "backend": backend}
     result = store.Result("pp.soft_threshold", data.names(), params)
@@ -176,22 +192,22 @@ def _check_kind(kind: str, allowed: Sequence[str]) -> Any:
 
 
 def _correlations(
-    data: store.Dataset, rows: Groups, method: str, layer: str | None, mask: Any
+    data: store.Dataset, rows: Groups, method: str, layer: str | None, mask: Any, backend: str
 ) -> dict[str, Correlation]:
     check_choice("method", method, METHODS)
     expression, genes = data.normalised(layer), data.names()[mask]
     rows.require_size()
     return {
-        group: correlate_group(expression.take(rows.rows(at), mask), genes, method, group)
+        group: correlate_group(expression.take(rows.rows(at), mask), genes, method, group, backend)
         for at, group in enumerate(rows.labels)
     }
 
 
 def correlate_group(
-    expression: Expression, genes: pd.Index, method: str, group: str
+    expression: Expression, genes: pd.Index, method: str, group: str, backend: str = "native"
 ) -> Correlation:
     """Correlate one group's genes, and report those that are constant."""
-    correlation = correlate(expression, genes, method)
+    correlation = _STEPS[backend].correlate(expression, genes, method)
     constant = genes[correlation.constant]
     if len(constant) > len(genes) - 2:
         raise InputError(f"Fewer than 2 genes vary in group {group!r}. Leave the group out.")
@@ -206,11 +222,13 @@ def correlate_group(
 def _pick_power(
     correlations: dict[str, Correlation],
     rows: Groups,
+    backend: str,
     kind: str,
     powers: Sequence[int] = scale_free.POWERS,
     min_fit: float = _MIN_FIT,
 ) -> tuple[int, pd.DataFrame]:
-    scans = {g: scale_free.scan(c, kind, powers) for g, c in progress(correlations.items(), "Scan")}
+    scan = _STEPS[backend].scan
+    scans = {g: scan(c, kind, powers) for g, c in progress(correlations.items(), "Scan")}
     power = scale_free.common_power(list(scans.values()), min_fit)
     if power is None:
         power = scale_free.fallback_power(kind, rows.sizes.min())

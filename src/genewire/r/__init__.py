@@ -1,6 +1,7 @@
 """The bridge to R: WGCNA, DESeq2 and hydra, behind `backend="r"`."""
 
 from genewire.r._call import (
+    BACKENDS,
     MissingBackendError,
     RError,
     call,
@@ -9,4 +10,12 @@ from genewire.r._call import (
     version,
 )
 
-__all__ = ["MissingBackendError", "RError", "call", "set_evaluator", "sources", "version"]
+__all__ = [
+    "BACKENDS",
+    "MissingBackendError",
+    "RError",
+    "call",
+    "set_evaluator",
+    "sources",
+    "version",
+]

@@ -12,6 +12,7 @@ from genewire.core.errors import InputError, logger, warn
 # (name, arguments) -> the reply of `evaluate` in bridge.R
 Evaluator = Callable[[str, dict[str, Any]], Mapping[str, Any]]
 
+BACKENDS = ("native", "r")
 _BIOCONDUCTOR = ("WGCNA", "DESeq2")  # WGCNA is on CRAN, but some of its imports are not
 _evaluator: Evaluator | None = None
 

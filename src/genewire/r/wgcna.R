@@ -41,49 +41,42 @@ wgcna_scan <- function(correlation, kind, powers) {
   list(table = do.call(rbind, rows))
 }
 
-# `expressions` has a matrix for each group that shares these modules, or none.
-wgcna_modules <- function(overlap, expressions, min_size, deep_split, cut_height, pam, min_kme,
+wgcna_cut <- function(overlap, min_size, deep_split, cut_height, pam, ...) {
+  loadNamespace("WGCNA") # so that a user who lacks it is told of it, not of its imports
+  distances <- 1 - overlap
+  diag(distances) <- 0
+  tree <- fastcluster::hclust(stats::as.dist(distances), "average")
+  list(labels = dynamicTreeCut::cutreeDynamic(
+    tree,
+    distM = distances, cutHeight = cut_height, minClusterSize = min_size,
+    deepSplit = deep_split, pamStage = pam, verbose = 0
+  ))
+}
+
+wgcna_modules <- function(overlap, expression, min_size, deep_split, cut_height, pam, min_kme,
                           merge_height, signed) {
   # WGCNA looks up "cor" by name in its caller, where it could find another package's.
   cor <- WGCNA::cor # nolint: object_usage_linter.
-  diag(overlap) <- 1
-  tree <- function() fastcluster::hclust(stats::as.dist(1 - overlap), "average")
-  if (length(expressions) == 0) {
-    return(list(labels = dynamicTreeCut::cutreeDynamic(
-      tree(),
-      distM = 1 - overlap, cutHeight = cut_height, minClusterSize = min_size,
-      deepSplit = deep_split, pamStage = pam, verbose = 0
-    )))
-  }
-
-  # Both of WGCNA's routines take a ready overlap only from a file, under a name of their own.
+  # It takes a ready overlap only from a file.
   stem <- tempfile()
   file <- paste0(stem, "-block.1.RData")
   on.exit(unlink(file))
-  store <- function(name) {
-    held <- list2env(stats::setNames(list(stats::as.dist(overlap)), name))
-    save(list = name, envir = held, file = file, compress = FALSE)
-  }
-  settings <- list(
-    blocks = rep(1, ncol(overlap)), networkType = if (signed) "signed" else "unsigned",
-    deepSplit = deep_split, detectCutHeight = cut_height, minModuleSize = min_size,
-    pamStage = pam, minKMEtoStay = min_kme, mergeCutHeight = merge_height,
-    numericLabels = TRUE, verbose = 0
+  save("TOM", envir = list2env(list(TOM = stats::as.dist(overlap))), file = file, compress = FALSE)
+  found <- withCallingHandlers(
+    WGCNA::blockwiseModules(
+      expression,
+      checkMissingData = FALSE, blocks = rep(1, ncol(overlap)), loadTOM = TRUE,
+      saveTOMFileBase = stem, networkType = if (signed) "signed" else "unsigned",
+      deepSplit = deep_split, detectCutHeight = cut_height, minModuleSize = min_size,
+      pamStage = pam, minKMEtoStay = min_kme, mergeCutHeight = merge_height,
+      numericLabels = TRUE, verbose = 0
+    ),
+    warning = function(condition) {
+      # No module at all is a valid result, not a failure to merge.
+      if (grepl("Color levels are empty", conditionMessage(condition))) {
+        invokeRestart("muffleWarning")
+      }
+    }
   )
-  if (length(expressions) == 1) {
-    store("TOM")
-    inputs <- list(
-      datExpr = expressions[[1]], checkMissingData = FALSE, loadTOM = TRUE, saveTOMFileBase = stem
-    )
-    found <- do.call(WGCNA::blockwiseModules, c(inputs, settings))
-  } else {
-    store("consTomDS")
-    inputs <- list(
-      multiExpr = lapply(expressions, function(values) list(data = values)),
-      goodSamples = lapply(expressions, function(values) rep(TRUE, nrow(values))),
-      goodGenes = rep(TRUE, ncol(overlap)), TOMFiles = file, dendrograms = list(tree())
-    )
-    found <- do.call(WGCNA::recutConsensusTrees, c(inputs, settings))
-  }
   list(labels = found$colors)
 }

@@ -15,6 +15,8 @@ from genewire.core.deseq2.fit import wald_tests
 from genewire.core.errors import InputError, TooLargeError, as_list, check_choice, preview, warn
 from genewire.core.groups import Groups
 from genewire.core.significance.pvalues import adjust
+from genewire.r import BACKENDS
+from genewire.r.deseq2 import wald_tests as wald_tests_in_r
 
 _MAX_SAMPLES = 2000
 # A smaller Wald statistic is left over from the fit's tolerance.
@@ -33,7 +35,7 @@ def deseq2(
     groups: Sequence[str] | None = None,
     layer: str | None = None,
     mask_var: Any = None,
-    backend: Literal["native"] = "native",
+    backend: Literal["native", "r"] = "native",
     key_added: str = "deseq2",
     mod: str | None = None,
     copy: bool = False,
@@ -60,7 +62,7 @@ def deseq2(
     groups, layer, key_added, mod, copy
         As in `pp.coexpression`.
     backend
-        "native" is PyDESeq2.
+        "native" is PyDESeq2, and "r" is R's DESeq2.
 
     Notes
     -----
@@ -70,7 +72,7 @@ def deseq2(
     without counts are not ranked. `get.table` lists the summed samples.
     """
     check_choice("paired", paired, (None, True, False))
-    check_choice("backend", backend, ("native",))
+    check_choice("backend", backend, BACKENDS)
     data = store.Dataset(adata, mod)
     rows, mask, expression = data.groups(groupby, groups), data.mask(mask_var), data.counts(layer)
     comparisons = plan_comparisons(rows.labels, strategy, reference)
@@ -90,7 +92,8 @@ def deseq2(
         raise InputError(f"These samples have no counts in a group: {preview(empty)}. Drop them.")
     contrasts = [model.contrast(c, len(rows.labels), design.shape[1]) for c in comparisons]
     size_factors = model.size_factor_type(counts)
-    tables = wald_tests(counts[:, order], design, contrasts, size_factors)
+    test = wald_tests_in_r if backend == "r" else wald_tests
+    tables = test(counts[:, order], design, contrasts, size_factors)
 
     params = {"groupby": groupby, "sample_key": sample_key, "reference": reference}
     params |= {"strategy": strategy, "layer": layer, "backend": backend}

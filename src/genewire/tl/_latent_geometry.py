@@ -19,15 +19,19 @@ from genewire.core.errors import (
     check_integer,
     warn,
 )
-from genewire.core.geometry import embedding, graphs, latent
+from genewire.core.geometry import closed_form, embedding, graphs, latent
 from genewire.core.geometry.embedding import MIN_NODES, Embedding
 from genewire.core.geometry.space import GEOMETRIES
 from genewire.core.geometry.springs import equilibrium
 from genewire.core.geometry.verdict import best_fit
 from genewire.core.network import Network, is_symmetric
+from genewire.r import hydra, version
 from genewire.tl._springs import add_springs, draw_seed, load_graphs, sorted_nodes
 
-_HYPERBOLIC_BACKENDS: dict[str, embedding.HyperbolicFit] = {"native": embedding.fit_hyperbolic}
+_HYPERBOLIC_BACKENDS: dict[str, embedding.HyperbolicFit] = {
+    "native": embedding.fit_hyperbolic,
+    "r": hydra.fit_hyperbolic,
+}
 _MIN_LANDMARKS = 50
 _MAX_DIM = 30
 
@@ -42,7 +46,7 @@ def latent_geometry(
     n_rewired: int = 3,
     n_neighbors: int | None = None,
     n_landmarks: int | None = None,
-    backend: str = "native",
+    backend: Literal["native", "r"] = "native",
     n_jobs: int | None = None,
     rng: int | np.random.Generator = 0,
     key_added: str = "latent_geometry",
@@ -79,7 +83,7 @@ def latent_geometry(
         Fit only the distances to this many random nodes. The default is all pairs up to 3,000
         nodes, and 500 landmarks beyond. Stress is then estimated on other pairs.
     backend
-        What fits the hyperbolic embedding: "native".
+        What fits the hyperbolic embedding. "r" is R's hydraPlus, one fit at a time.
     n_jobs
         The number of fits that run at once. The default is all cores.
     rng
@@ -116,6 +120,10 @@ def latent_geometry(
     }
     fewest = min(len(members) for _, members, _ in parts.values())
     used = sorted({min(dim, fewest - 2) for dim in wanted})
+    if backend == "r":
+        hydra.require_dim(used[0])
+        version("hydra")  # a missing back end stops the call before the other fits
+        n_jobs = 1  # an R session that is calling us can be reached only from its own thread
     settings = latent.Settings(used, dissimilarity, curvature, seed, _HYPERBOLIC_BACKENDS[backend])
 
     params: dict[str, Any] = {"network": network, "dims": used, "dissimilarity": dissimilarity}
@@ -149,7 +157,7 @@ def embed_distances(
     curvature: float | None = None,
     optimize: bool = True,
     n_landmarks: int | None = None,
-    backend: str = "native",
+    backend: Literal["native", "r"] = "native",
     rng: int | np.random.Generator = 0,
 ) -> Embedding:
     """Embed a distance matrix in one space, at a fixed curvature or at the best one.
@@ -192,6 +200,10 @@ def embed_distances(
     curvature, n_landmarks = _check_curvature(curvature), _check_landmarks(n_landmarks)
     if geometry == "euclidean" and curvature is not None:
         raise InputError("Euclidean space has no curvature. Drop curvature=.")
+    if backend == "r":
+        if geometry != "hyperbolic":
+            raise InputError(f"R's hydra is hyperbolic only; got {geometry!r}. Drop backend=.")
+        hydra.require_dim(dim)
     values = _check_distances(distances, dim)
     # Sorting by a property of the rows keeps their given order from mattering.
     moments = [np.einsum("ij,ij->i", values, values), values.sum(axis=1)]
@@ -199,7 +211,8 @@ def embed_distances(
     order = np.random.default_rng(seed).permutation(order)
     matrix = embedding.read_rows(values.__getitem__, order, n_landmarks if optimize else len(order))
     if not optimize:
-        return embedding.embed_closed_form(matrix, geometry, dim, curvature)
+        start = hydra.hydra if backend == "r" else closed_form.hydra
+        return embedding.embed_closed_form(matrix, geometry, dim, curvature, start)
     return embedding.embed(matrix, geometry, dim, curvature, seed, _HYPERBOLIC_BACKENDS[backend])
 
 

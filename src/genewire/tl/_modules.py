@@ -12,17 +12,18 @@ import pandas as pd
 
 from genewire import store
 from genewire.core.coexpression.adjacency import topological_overlap
-from genewire.core.coexpression.correlation import correlate
+from genewire.core.coexpression.correlation import Correlation, correlate
 from genewire.core.errors import InputError, check_between, check_choice, check_integer, logger
 from genewire.core.expression import Expression
 from genewire.core.memory import require_square
 from genewire.core.modules import detection
 from genewire.core.modules.consensus import Consensus, agreement
 from genewire.core.modules.eigengenes import Eigengenes, project
-from genewire.core.modules.tree_cut import leaves
+from genewire.core.modules.tree_cut import average_linkage, leaves
 from genewire.core.network import DenseNetwork, Network
 from genewire.core.parallel import progress
 from genewire.io._gene_sets import UNASSIGNED
+from genewire.r import BACKENDS, wgcna
 
 
 def modules(
@@ -37,7 +38,7 @@ def modules(
     min_kme: float = 0.3,
     merge_height: float = 0.15,
     n_hubs: int = 10,
-    backend: Literal["native"] = "native",
+    backend: Literal["native", "r"] = "native",
     key_added: str = "modules",
     mod: str | None = None,
     copy: bool = False,
@@ -72,7 +73,10 @@ def modules(
         Modules merge if their eigengenes correlate above 1 minus this.
     n_hubs
         The number of hub genes in each module.
-    backend, key_added, mod, copy
+    backend
+        "r" has WGCNA's `blockwiseModules` find a group's modules. For a consensus, or a network
+        without expression, R takes the overlap and cuts the tree.
+    key_added, mod, copy
         As in `pp.coexpression`.
 
     Notes
@@ -85,10 +89,10 @@ def modules(
     check_choice("consensus", consensus, (None, True, False))
     check_choice("deep_split", deep_split, range(5))
     check_choice("pam", pam, (True, False))
-    check_choice("backend", backend, ("native",))
+    check_choice("backend", backend, BACKENDS)
     n_hubs = check_integer("n_hubs", n_hubs)
     data = store.Dataset(adata, mod)
-    source = _Source.of(data, network)
+    source = _Source.of(data, network, backend)
     settings = detection.Settings(
         min_size=min(check_integer("min_size", min_size, 2), len(source.genes) // 2),
         deep_split=int(deep_split),
@@ -102,9 +106,8 @@ def modules(
     result = store.Result("tl.modules", source.genes, params, source.axis)
     tables: dict[str, dict[str, pd.DataFrame]] = {}
     for label, groups, overlap in source.overlaps(consensus):
-        correlations = [source.correlations[g] for g in groups if source.correlations]
-        sizes = [source.sizes[g] for g in groups if source.correlations]
-        labels, tree = detection.detect(overlap, correlations, sizes, settings)
+        correlations = [source.correlations[g].network for g in groups if source.correlations]
+        labels, tree = source.detect(overlap, groups, correlations, settings)
         eigengenes = Eigengenes.of(correlations, labels) if correlations else None
         genes = _describe_genes(labels, overlap, eigengenes, source.signed, n_hubs)
         result.columns[label] = {name: genes[name].values for name in genes}
@@ -138,22 +141,23 @@ class _Source:
     order: np.ndarray
     genes: pd.Index
     axis: Literal["var", "obs"]
+    backend: str
     is_overlap: bool = False
     signed: bool = False
     denominator: str = "min"
-    correlations: dict[str, Network] = field(default_factory=dict)
-    sizes: dict[str, int] = field(default_factory=dict)
+    correlations: dict[str, Correlation] = field(default_factory=dict)
+    by_group: dict[str, Expression] = field(default_factory=dict)
     expression: Expression = field(init=False)
     observations: pd.Index = field(init=False)
 
     @classmethod
-    def of(cls, data: store.Dataset, key: str) -> _Source:
+    def of(cls, data: store.Dataset, key: str, backend: str) -> _Source:
         found = store.load_networks(data, key)
         order = found.networks[found.groups[0]].name_order()
         if len(order) < 4:
             raise InputError(f"Modules need at least 4 genes; got {len(order)}.")
         require_square(len(order), 12 + 4 * min(len(found.groups), 2), "Finding modules")
-        source = cls(found.networks, order, found.nodes[order], found.axis)
+        source = cls(found.networks, order, found.nodes[order], found.axis, backend)
         if store.stored_tools(data).get(key) == "pp.coexpression":
             source._read_expression(data, store.load(data, key))
         else:
@@ -175,10 +179,9 @@ class _Source:
         expression = data.normalised(params.get("layer")).take(columns=columns)
         self.expression = expression.take(rows.codes >= 0)
         self.observations = data.names("obs")[rows.codes >= 0]
-        self.sizes = dict(zip(groups, rows.sizes, strict=True))
         for at, group in enumerate(groups):
-            own = expression.take(rows.rows(at))
-            self.correlations[group] = correlate(own, self.genes, "pearson").network
+            own = self.by_group[group] = expression.take(rows.rows(at))
+            self.correlations[group] = correlate(own, self.genes, "pearson")
 
     @property
     def consensus_name(self) -> str:
@@ -211,7 +214,27 @@ class _Source:
                     "with pp.coexpression, or with pp.transform(top=..., binarize=True)."
                 )
             network = DenseNetwork(weights, network.nodes)
-        return topological_overlap(network, self.denominator).matrix
+        overlap = wgcna.topological_overlap if self.backend == "r" else topological_overlap
+        return overlap(network, self.denominator).matrix
+
+    def detect(
+        self,
+        overlap: np.ndarray,
+        groups: list[str],
+        correlations: list[Network],
+        settings: detection.Settings,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the modules that these groups share, and the tree."""
+        sizes = [self.by_group[group].shape[0] for group in groups if correlations]
+        if self.backend == "native":
+            return detection.detect(overlap, correlations, sizes, settings)
+        if len(correlations) == 1:
+            expression, constant = self.by_group[groups[0]], self.correlations[groups[0]].constant
+            labels = wgcna.blockwise_modules(overlap, expression, constant, settings)
+        else:  # WGCNA's recutConsensusTrees never returns if it finds no module
+            branches = wgcna.cut_tree(overlap, settings)
+            labels = detection.refine(branches, correlations, sizes, settings)
+        return labels, average_linkage(overlap)
 
     def scores(self, loadings: np.ndarray) -> pd.DataFrame:
         """Return the eigengenes on the observations of every group, so that groups compare."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from genewire.core.errors import warn
 
-_FIELDS = {
+FIELDS = {
     "log2FoldChange": "log2_fold_change",
     "pvalue": "pval",
     "padj": "padj",
@@ -45,4 +45,4 @@ def wald_tests(
             test.summary()
     for message in dict.fromkeys(str(w.message) for w in caught if w.category is UserWarning):
         warn(f"PyDESeq2: {message}")
-    return [test.results_df[list(_FIELDS)].rename(columns=_FIELDS) for test in tests]
+    return [test.results_df[list(FIELDS)].rename(columns=FIELDS) for test in tests]

@@ -118,7 +118,11 @@ def embed(
 
 
 def embed_closed_form(
-    matrix: Dissimilarities, geometry: str, dim: int, curvature: float | None
+    matrix: Dissimilarities,
+    geometry: str,
+    dim: int,
+    curvature: float | None,
+    hydra: Callable[[np.ndarray, int, float], Points] = closed_form.hydra,
 ) -> Embedding:
     """Run classical scaling, Wilson's method or hydra as published, on all pairs."""
     distances = matrix.fitted
@@ -128,7 +132,7 @@ def embed_closed_form(
         curvature = curvature or closed_form.wilson_curvature(distances[:LANDMARKS, :LANDMARKS])
         points = closed_form.wilson(distances, dim, curvature)
     else:
-        points = closed_form.hydra(distances, dim, _signed(matrix, geometry, curvature or 1) or 0)
+        points = hydra(distances, dim, _signed(matrix, geometry, curvature or 1) or 0)
     return _measured(matrix, geometry, points)
 
 

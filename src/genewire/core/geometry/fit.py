@@ -34,8 +34,8 @@ def fit_native(
     fits = [minimise_stress(core, s, free_curvature=free, tolerance=_NEAR) for s in starts]
     points = _polished(core, min(fits, key=lambda fit: fit[1])[0], free, rng)
     if len(square) > len(core):
-        points = _polished(square, _placed(square[:CORE], points, rng), free, rng)
-    return points if square.shape == distances.shape else _placed(distances, points, rng)
+        points = _polished(square, placed(square[:CORE], points, rng), free, rng)
+    return points if square.shape == distances.shape else placed(distances, points, rng)
 
 
 def _polished(square: np.ndarray, points: Points, free: bool, rng: np.random.Generator) -> Points:
@@ -45,7 +45,7 @@ def _polished(square: np.ndarray, points: Points, free: bool, rng: np.random.Gen
     return minimise_stress(square, points, free_curvature=free, tolerance=tolerance)[0]
 
 
-def _placed(rows: np.ndarray, landmarks: Points, rng: np.random.Generator) -> Points:
+def placed(rows: np.ndarray, landmarks: Points, rng: np.random.Generator) -> Points:
     """Add the nodes that have no row of their own."""
     return _settled(rows, _extended(centred(landmarks), rows, rng), False, rng)
 

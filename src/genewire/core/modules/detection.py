@@ -42,13 +42,20 @@ def detect(
         cut_height=settings.cut_height,
         pam=settings.pam,
     )
+    return refine(labels, correlations, sizes, settings), tree
+
+
+def refine(
+    labels: np.ndarray, correlations: Sequence[Network], sizes: Sequence[int], settings: Settings
+) -> np.ndarray:
+    """Trim, reassign and merge the branches of a tree cut, by their eigengenes."""
     if correlations and labels.any():
         kme = Eigengenes.of(correlations, labels).kme
         kme = kme if settings.signed else np.abs(kme)
         labels = _trim(labels, kme.min(axis=0), settings)
         labels = _drop_small(_reassign(labels, kme, sizes), settings.min_size)
         labels = _merge(by_size(labels), correlations, settings.merge_height)
-    return labels, tree
+    return labels
 
 
 def own_column(table: np.ndarray, labels: np.ndarray) -> np.ndarray:
