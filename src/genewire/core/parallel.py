@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import joblib
@@ -12,6 +12,7 @@ import scipy.linalg  # noqa: F401  (SciPy's own BLAS must be loaded to be found 
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
+from genewire.core.cluster import active_client, cluster_map
 from genewire.core.errors import check_integer
 
 T = TypeVar("T")
@@ -39,6 +40,10 @@ def parallel_map(
     total = len(items) if isinstance(items, Sequence) else total
     if total == 1 or _is_nested():
         yield from (function(item, *shared) for item in items)
+        return
+    if (client := active_client()) is not None:
+        results = cluster_map(client, partial(_as_worker, function), items, shared)
+        yield from progress(results, label, total)
         return
     jobs = (joblib.delayed(_as_worker)(function, item, *shared) for item in items)
     with _one_blas_thread():
