@@ -10,6 +10,7 @@ from anndata import AnnData
 
 from genewire.core.errors import check_choice, check_integer
 from genewire.core.memory import require_square
+from genewire.core.seeds import draw_seed
 from genewire.io._objects import from_networks
 
 _HIGHEST_PROBABILITY = 0.5
@@ -48,8 +49,7 @@ def block_model(
     regime = str(regime).replace("-", "_")  # type: ignore[assignment]
     check_choice("regime", regime, ("degree_naive", "random"))
     require_square(n_nodes, 28, "A block model")
-    if not isinstance(rng, np.random.Generator):
-        rng = np.random.default_rng(check_integer("rng", rng, 0))
+    rng = np.random.default_rng(draw_seed(rng))
 
     while not _first_changes_most(*(blocks := _draw_blocks(n_communities, regime, rng))):
         pass

@@ -10,6 +10,7 @@ from anndata import AnnData
 from scipy import sparse
 
 from genewire.core.errors import InputError, check_between, check_choice, check_integer
+from genewire.core.seeds import draw_seed
 
 
 def simulate_counts(
@@ -64,7 +65,7 @@ def simulate_counts(
         raise InputError(
             f"n_rewired plus n_shifted must be at most {n_genes // 2}, half the genes."
         )
-    rng = np.random.default_rng(rng)
+    rng = np.random.default_rng(draw_seed(rng))
 
     modules, direction = _plant(n_genes, n_modules, n_rewired, rng)
     shifted = rng.choice(np.flatnonzero(direction == "none"), n_shifted, replace=False)

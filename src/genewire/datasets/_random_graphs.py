@@ -20,6 +20,7 @@ from genewire.core.errors import (
     check_integer,
 )
 from genewire.core.graphlets import models
+from genewire.core.seeds import draw_seed
 from genewire.io._objects import from_networks
 
 MODELS = ("er", "er_dd", "sf", "geo", "geo_gd", "sticky", "pso", "npso")
@@ -80,9 +81,7 @@ def random_graph(
             f"The limits are {MAX_NODES:,} nodes and {MAX_EDGES:,} edges; got {n:,} and "
             f"{n_edges:,}. Lower n_nodes or density."
         )
-    rng = np.random.default_rng(
-        rng if isinstance(rng, np.random.Generator) else check_integer("rng", rng, 0)
-    )
+    rng = np.random.default_rng(draw_seed(rng))
     links = max(round(n_edges / n), 1)
     community = rng.integers(check_integer("n_communities", n_communities), size=n)
 

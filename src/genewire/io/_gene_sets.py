@@ -11,11 +11,9 @@ import numpy as np
 import pandas as pd
 
 from genewire import store
+from genewire.core.clusters import UNASSIGNED
 from genewire.core.errors import InputError, MissingError, as_list, preview
 from genewire.io._gmt import read_gmt
-
-# Cluster columns use this label for genes that belong to no cluster.
-UNASSIGNED = "unassigned"
 
 
 def match_gene_sets(

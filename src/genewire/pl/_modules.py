@@ -12,9 +12,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
 
 from genewire import store
+from genewire.core.clusters import UNASSIGNED
 from genewire.core.errors import InputError, as_list
 from genewire.get._modules import load_modules
-from genewire.io._gene_sets import UNASSIGNED
 from genewire.pl._axes import finish, literal, new_axes
 
 _LEGEND_LENGTH = 39

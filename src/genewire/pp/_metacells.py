@@ -15,6 +15,7 @@ from genewire.core.memory import require_memory
 from genewire.core.metacells.counts import log_normalise, principal_components, sum_members
 from genewire.core.metacells.selection import choose_cells, membership, neighbour_graph
 from genewire.core.parallel import progress
+from genewire.core.seeds import draw_seed
 from genewire.store import metacells as slots
 
 _REMEDY = "Lower min_cells= or k=, raise max_shared=, or group by fewer columns."
@@ -89,8 +90,7 @@ def metacells(
     target = check_integer("target_metacells", target_metacells, 2)
     max_iter = check_integer("max_iter", max_iter)
     n_pcs = None if n_pcs is None else check_integer("n_pcs", n_pcs)
-    if not isinstance(rng, np.random.Generator):
-        rng = np.random.default_rng(check_integer("rng", rng, 0))
+    rng = np.random.default_rng(draw_seed(rng))
     data = store.Dataset(adata, mod)
     genes, counts = data.names(), data.counts(layer)
     columns = {name: data.groups(name) for name in as_list(groupby) or [None]}

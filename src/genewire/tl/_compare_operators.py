@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from genewire import store
+from genewire.core.clusters import UNASSIGNED
 from genewire.core.enrichment import incidence, over_representation
 from genewire.core.errors import (
     InputError,
@@ -22,7 +23,8 @@ from genewire.core.errors import (
 )
 from genewire.core.graphlets import evaluation
 from genewire.core.parallel import progress
-from genewire.io._gene_sets import UNASSIGNED, match_gene_sets
+from genewire.core.seeds import draw_seed
+from genewire.io._gene_sets import match_gene_sets
 
 
 class _Run(NamedTuple):
@@ -85,8 +87,7 @@ def compare_clusterings(
     max_size = check_integer("max_size", max_size, min_size)
     check_choice("background", background, ("tested", "annotated"))
     n_permutations = check_integer("n_permutations", n_permutations)
-    rng = rng if isinstance(rng, np.random.Generator) else check_integer("rng", rng, 0)
-    seed = np.random.default_rng(rng).integers(2**63)
+    seed = draw_seed(rng)
     data = store.Dataset(adata, mod)
     keys, axis, runs = _load_runs(data, keys, "tl.spectral_clustering")
     if axis != "var":

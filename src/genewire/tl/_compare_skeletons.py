@@ -20,6 +20,7 @@ from genewire.core.errors import (
     warn,
 )
 from genewire.core.parallel import parallel_map
+from genewire.core.seeds import draw_seed
 from genewire.core.significance.design import Design
 from genewire.core.significance.pvalues import adjust
 from genewire.core.skeleton import compare
@@ -29,7 +30,6 @@ from genewire.core.skeleton.model import Skeleton
 from genewire.core.skeleton.sparsifiers import require_size
 from genewire.core.skeleton.values import GeneValues, network_weights
 from genewire.store.skeletons import StoredSkeletons
-from genewire.tl._skeletons import draw_seed
 
 _Job = tuple[list[str], Comparison, tuple[float, float]]
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from genewire import store
 from genewire.core import enrichment
+from genewire.core.clusters import UNASSIGNED
 from genewire.core.errors import (
     InputError,
     MissingError,
@@ -21,8 +22,9 @@ from genewire.core.errors import (
     preview,
 )
 from genewire.core.parallel import progress
+from genewire.core.seeds import draw_seed
 from genewire.core.significance.pvalues import adjust
-from genewire.io._gene_sets import UNASSIGNED, match_gene_sets
+from genewire.io._gene_sets import match_gene_sets
 
 METHODS = ("permutation", "gsea", "ora", *enrichment.DECOUPLER_METHODS)
 
@@ -97,9 +99,7 @@ def enrich(
     max_size = check_integer("max_size", max_size, min_size)
     top = check_between("top", top, 1e-6, 0.5)
     n_permutations = check_integer("n_permutations", n_permutations, 100)
-    generator = np.random.default_rng(
-        rng if isinstance(rng, np.random.Generator) else check_integer("rng", rng, 0)
-    )
+    generator = np.random.default_rng(draw_seed(rng))
     data = store.Dataset(adata, mod)
     source = _load_source(data, key)
     rankings = store.ranked_labels(source)

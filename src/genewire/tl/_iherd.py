@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from genewire import store
+from genewire.core.clusters import cluster_labels
 from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.errors import InputError, check_between, check_choice, check_integer, preview
 from genewire.core.iherd import compare, roles
@@ -19,7 +20,7 @@ from genewire.core.iherd.ensemble import Ensemble, fit
 from genewire.core.iherd.graphs import dense
 from genewire.core.iherd.refine import REFINERS
 from genewire.core.network import NetworkSet
-from genewire.tl._spectral import _categories
+from genewire.core.seeds import draw_seed
 
 
 def iherd(
@@ -111,12 +112,13 @@ def iherd(
     keys = _feature_keys(features, networks.groups)
     values = _read_features(data, networks, keys) if keys else None
 
-    ensemble = fit(list(networks.networks.values()), settings, values, rng)
+    seed = draw_seed(rng)
+    ensemble = fit(list(networks.networks.values()), settings, values, seed)
     columns = [_ranking(ensemble, networks, comparison, top) for comparison in comparisons]
 
     params: dict[str, Any] = {"network": network, "strategy": strategy, "reference": reference}
     params |= {**asdict(settings), "features": keys or None, "top": top}
-    params["rng"] = rng if isinstance(rng, int | float) else None
+    params["rng"] = seed
     result = store.ranking_result("tl.iherd", networks, comparisons, columns, params)
     _add_hierarchies(result, ensemble, networks.groups, comparisons)
     if ensemble.graphs.directed:
@@ -173,7 +175,9 @@ def _add_hierarchies(
     best, rows, summary = ensemble.runs[0], ensemble.graphs.rows, []
     for k, (group, embedded) in enumerate(zip(groups, best, strict=True)):
         levels = [np.arange(len(rows)), *ensemble.communities(k)]
-        result.columns[group] = {f"level{at}": _categories(c) for at, c in enumerate(levels) if at}
+        result.columns[group] = {
+            f"level{at}": cluster_labels(c) for at, c in enumerate(levels) if at
+        }
         result.arrays[group] = {"embedding": embedded.positions(0)[rows]}
         for level, modularity in enumerate(embedded.modularity):
             summary.append((group, level, np.setdiff1d(levels[level], -1).size, modularity))

@@ -9,6 +9,7 @@ import numpy as np
 from genewire import store
 from genewire.core.errors import check_between, check_integer
 from genewire.core.iherd import baselines
+from genewire.core.seeds import draw_seed
 from genewire.tl._baselines import rank_with
 
 
@@ -107,6 +108,6 @@ def contrastive_difference(
     dim = check_integer("dim", dim)
     params = {"network": network, "strategy": strategy, "reference": reference, "dim": dim}
     data = store.Dataset(adata, mod)
-    ranker = partial(baselines.contrastive_difference, dim=dim, rng=rng)
+    ranker = partial(baselines.contrastive_difference, dim=dim, rng=draw_seed(rng))
     result = rank_with(ranker, "tl.contrastive_difference", data, params)
     return store.save(data, key_added, result, copy=copy)

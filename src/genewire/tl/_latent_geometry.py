@@ -25,8 +25,9 @@ from genewire.core.geometry.space import GEOMETRIES
 from genewire.core.geometry.springs import equilibrium
 from genewire.core.geometry.verdict import best_fit
 from genewire.core.network import Network, is_symmetric
+from genewire.core.seeds import draw_seed
 from genewire.r import hydra, version
-from genewire.tl._springs import add_springs, draw_seed, load_graphs, sorted_nodes
+from genewire.tl._springs import add_springs, load_graphs, sorted_nodes
 
 _HYPERBOLIC_BACKENDS: dict[str, embedding.HyperbolicFit] = {
     "native": embedding.fit_hyperbolic,

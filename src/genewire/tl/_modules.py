@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from genewire import store
+from genewire.core.clusters import UNASSIGNED
 from genewire.core.coexpression.adjacency import topological_overlap
 from genewire.core.coexpression.correlation import Correlation, correlate
 from genewire.core.errors import InputError, check_between, check_choice, check_integer, logger
@@ -22,7 +23,6 @@ from genewire.core.modules.eigengenes import Eigengenes, project
 from genewire.core.modules.tree_cut import average_linkage, leaves
 from genewire.core.network import DenseNetwork, Network
 from genewire.core.parallel import progress
-from genewire.io._gene_sets import UNASSIGNED
 from genewire.r import BACKENDS, wgcna
 
 

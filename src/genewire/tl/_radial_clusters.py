@@ -9,14 +9,14 @@ import pandas as pd
 
 from genewire import store
 from genewire.core.baselines import signed_change
+from genewire.core.clusters import cluster_labels
 from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.errors import InputError, check_choice, check_integer, warn
 from genewire.core.geometry import radial
 from genewire.core.geometry.graphs import from_edges
 from genewire.core.graphlets.clustering import spectral_clusters
 from genewire.core.network import SparseNetwork
-from genewire.io._gene_sets import UNASSIGNED
-from genewire.tl._springs import draw_seed
+from genewire.core.seeds import draw_seed
 
 _ENDS = ["source", "target"]
 
@@ -157,7 +157,7 @@ def _find_drivers(
         "elbow": pd.DataFrame({"n_clusters": tried, "within": within, "used": tried == count}),
         "edges": pd.DataFrame(
             {end: nodes.index[edges[end]] for end in _ENDS}
-            | {"stiffness": stiffness, "cluster": _categories(band_of_edge)}
+            | {"stiffness": stiffness, "cluster": cluster_labels(band_of_edge)}
         ),
     }
 
@@ -197,10 +197,5 @@ def _radius_change(radii: list[np.ndarray], comparison: Comparison) -> dict[str,
 def _columns(nodes: pd.DataFrame) -> dict[str, Any]:
     columns: dict[str, Any] = {name: nodes[name].to_numpy() for name in nodes}
     for name in nodes.filter(like="cluster"):
-        columns[name] = _categories(nodes[name].fillna(-1).to_numpy(int))
+        columns[name] = cluster_labels(nodes[name].fillna(-1).to_numpy(int))
     return columns | {"driver": nodes["driver"].eq(True).to_numpy()}
-
-
-def _categories(labels: np.ndarray) -> pd.Categorical:
-    names = [*map(str, range(labels.max() + 1)), UNASSIGNED]
-    return pd.Categorical.from_codes(labels % len(names), names).remove_unused_categories()

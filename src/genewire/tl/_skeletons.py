@@ -22,6 +22,7 @@ from genewire.core.errors import (
 from genewire.core.memory import require_memory
 from genewire.core.network import NetworkSet
 from genewire.core.parallel import parallel_map
+from genewire.core.seeds import draw_seed
 from genewire.core.skeleton import sparsifiers, stopping, weights
 from genewire.core.skeleton.model import Skeleton, at_one_density
 from genewire.core.skeleton.values import GeneValues, network_weights
@@ -192,12 +193,6 @@ def skeleton_network(
     return store.save(data, key_added, result, copy=copy)
 
 
-def draw_seed(rng: int | np.random.Generator) -> int:
-    """Return one seed for all jobs, so that no result depends on the order of the sets."""
-    source = rng if isinstance(rng, np.random.Generator) else check_integer("rng", rng, 0)
-    return int(np.random.default_rng(source).integers(2**62))
-
-
 def _from_expression(
     job: tuple[list[str], int], source: Any, sparsifier: str, stop: str | float, seed: int
 ) -> Skeleton:
@@ -210,7 +205,7 @@ def _from_network(
     job: tuple[list[str], int], networks: Any, sparsifier: str, density: float, seed: int
 ) -> Skeleton:
     genes, group = job
-    matrix, rng = network_weights(networks[group], genes), np.random.default_rng(seed + 1 + group)
+    matrix, rng = network_weights(networks[group], genes), np.random.default_rng([seed, 1 + group])
     return Skeleton.of_weights(genes, matrix, sparsifier, rng).at(density)
 
 

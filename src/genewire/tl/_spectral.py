@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from genewire import store
+from genewire.core.clusters import cluster_labels
 from genewire.core.errors import InputError, check_between, check_integer, warn
 from genewire.core.graphlets.clustering import spectral_clusters
 from genewire.core.graphlets.components import NONE
@@ -15,7 +16,7 @@ from genewire.core.graphlets.diffusion import diffuse
 from genewire.core.graphlets.embedding import eigenmap
 from genewire.core.graphlets.operators import WEIGHTED, build_operator, operator_name
 from genewire.core.network import NetworkSet
-from genewire.io._gene_sets import UNASSIGNED
+from genewire.core.seeds import draw_seed
 
 
 def spectral_embedding(
@@ -67,7 +68,7 @@ def spectral_embedding(
         if outside := int(np.sum(component > 0)):
             warn(f"{outside:,} nodes of {group!r} lie outside its largest component: not embedded.")
         result.arrays[group] = {"coordinates": coordinates}
-        result.columns[group] = {"component": _categories(component)}
+        result.columns[group] = {"component": cluster_labels(component)}
     result.tables = {"eigenvalues": _spectrum_table(spectra), **result.tables}
     return store.save(data, key_added, result, copy=copy)
 
@@ -107,14 +108,17 @@ def spectral_clustering(
     """
     data = store.Dataset(adata, mod)
     # One seed for all groups, so that equal networks get equal clusters.
-    seed = check_integer("rng", rng.integers(2**31) if hasattr(rng, "integers") else rng, 0)
+    seed = draw_seed(rng)
     params = {"n_clusters": n_clusters, "n_runs": n_runs, "rng": seed}
     networks, result = _begin(data, "tl.spectral_clustering", network, operator, **params)
     spectra, sizes = {}, {}
     for group, graph in networks.networks.items():
         found = spectral_clusters(graph, n_clusters, operator=operator, n_runs=n_runs, rng=seed)
         _report_unassigned(result, group, found.labels)
-        result.columns[group] = {"cluster": _categories(found.labels), "stability": found.stability}
+        result.columns[group] = {
+            "cluster": cluster_labels(found.labels),
+            "stability": found.stability,
+        }
         clusters = pd.DataFrame(result.columns[group]).groupby("cluster", observed=True)
         sizes[group] = clusters["stability"].agg(size="size", stability="mean")
         spectra[group] = found.eigenvalues
@@ -212,11 +216,6 @@ def _report_unassigned(result: store.Result, group: str, component: np.ndarray) 
         warn(f"operator={result.params['operator']!r} joins no nodes of {group!r}: all unassigned.")
     row = pd.DataFrame({"group": [group], "nodes": len(component), "unassigned": unassigned})
     result.tables["nodes"] = pd.concat([result.tables.get("nodes"), row], ignore_index=True)
-
-
-def _categories(labels: np.ndarray) -> pd.Categorical:
-    names = [*map(str, range(labels.max() + 1)), UNASSIGNED]
-    return pd.Categorical.from_codes(labels % len(names), names).remove_unused_categories()
 
 
 def _spectrum_table(spectra: dict[str, np.ndarray]) -> pd.DataFrame:

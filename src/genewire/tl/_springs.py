@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from genewire import store
-from genewire.core.errors import InputError, check_choice, check_integer, preview, warn
+from genewire.core.errors import InputError, check_choice, preview, warn
 from genewire.core.geometry import springs as core
 from genewire.core.geometry.graphs import from_edges, spring_graph
 from genewire.core.network import NetworkSet, SparseNetwork
+from genewire.core.seeds import draw_seed
 
 
 def springs(
@@ -84,13 +85,6 @@ def springs(
             found = found.rescaled()
         add_springs(result, group, found, nodes, **columns)
     return store.save(data, key_added, result, copy=copy)
-
-
-def draw_seed(rng: int | np.random.Generator) -> int:
-    """Return one seed for all groups, so that equal networks give equal results."""
-    if isinstance(rng, np.random.Generator):
-        return int(rng.integers(2**31))
-    return check_integer("rng", rng, 0)
 
 
 def load_graphs(data: store.Dataset, key: str) -> NetworkSet:
