@@ -1,5 +1,7 @@
 """Real counts with a known truth: no change, or rewiring planted in chosen genes."""
 
+from functools import partial
+
 import anndata as ad
 import numpy as np
 import pandas as pd
@@ -96,3 +98,20 @@ def plant_loss(cells, rng):
             cells.X[alike, gene] = cells.X[rng.permutation(alike), gene]
     cells.var["planted"] = np.isin(np.arange(cells.n_vars), genes)
     return cells
+
+
+_CELLS = {"sample_key": None}
+_DONORS = {"sample_key": "donor"}
+
+# How to make each scenario, and the arguments with which a user would test it.
+NO_CHANGE = {
+    "random split": (random_split, _CELLS),
+    "40% depth": (lower_depth, _CELLS),
+    "five times more cells": (more_cells, _CELLS),
+    "a fifth of genes lowered": (lower_genes, _CELLS),
+    "4 against 4 donors": (split_donors, _DONORS),
+    "cell-type shift": (shift_cell_types, _CELLS | {"covariates": "cell_type"}),
+    "cell-type shift, paired": (shift_cell_types, _DONORS | {"covariates": "cell_type"}),
+    "3 against 3 donors": (partial(split_donors, each=3), _DONORS),
+}
+PLANTED = {"switch": plant_switch, "loss": plant_loss}

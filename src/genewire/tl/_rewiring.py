@@ -17,6 +17,7 @@ from genewire.core.groups import Groups
 from genewire.core.rewiring.analysis import METHODS, MIN_GENES, Outcome, Settings, analyse
 from genewire.core.rewiring.covariates import encode_rows
 from genewire.core.rewiring.survey import NotCountsError
+from genewire.core.seeds import draw_seed
 
 _OTHERWISE = "For microarrays, proteomics and other values on a log scale, pass counts=False."
 
@@ -38,7 +39,7 @@ def rewiring(
     n_genes: int = 2000,
     n_permutations: int | None = None,
     n_jobs: int | None = None,
-    rng: int | np.random.Generator | None = 0,
+    rng: int | np.random.Generator = 0,
     key_added: str = "rewiring",
     mod: str | None = None,
     copy: bool = False,
@@ -116,7 +117,7 @@ def rewiring(
         method=method,
         n_permutations=check_integer("n_permutations", n_permutations, 7),
         n_jobs=n_jobs,
-        seed=int(np.random.default_rng(rng).integers(2**63)),
+        seed=draw_seed(rng),
     )
     conditions, samples = data.groups(groupby, groups), data.samples(sample_key)
     expression = data.counts(layer, otherwise=_OTHERWISE) if counts else data.expression(layer)
@@ -159,7 +160,7 @@ def rewiring(
     params = {"groupby": groupby, "sample_key": sample_key, "reference": reference}
     params |= {"strategy": strategy, "within": within, "covariates": as_list(covariates)}
     params |= {"counts": counts, "method": method, "layer": layer, "n_genes": n_genes}
-    params |= {"n_permutations": n_permutations, "rng": rng if isinstance(rng, int) else None}
+    params |= {"n_permutations": n_permutations, "rng": settings.seed}
     result = _result(outcomes, names, conditions.labels, params)
     result.tables["dropped"] = pd.DataFrame(dropped, columns=["comparison", "note"])
     return store.save(data, key_added, result, copy=copy)
@@ -169,14 +170,13 @@ def _result(
     outcomes: dict[Comparison, Outcome], names: pd.Index, groups: list[str], params: dict[str, Any]
 ) -> store.Result:
     """Put the outcomes on the genes that any of them tested."""
-    genes = np.unique(np.concatenate([outcome.genes for outcome in outcomes.values()]))
+    genes = np.unique(np.concatenate([outcome.genes.index for outcome in outcomes.values()]))
     result = store.Result("tl.rewiring", names[genes], params, info={"groups": groups})
     for comparison, outcome in outcomes.items():
-        columns = pd.DataFrame(outcome.columns, index=outcome.genes).reindex(genes)
+        columns = outcome.genes.reindex(genes)
         columns["constant"] = columns["constant"].eq(True)
         result.columns[comparison.name] = {name: columns[name].to_numpy() for name in columns}
-        null = pd.DataFrame(outcome.null, index=outcome.genes).reindex(genes)
-        result.arrays[comparison.name] = {"null": null.to_numpy(np.float32)}
+        result.arrays[comparison.name] = {"null": outcome.null.reindex(genes).to_numpy(np.float32)}
     for table in ("edges", "partners", "design"):
         parts = {
             comparison.name: getattr(outcome, table) for comparison, outcome in outcomes.items()

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import log_ndtr
 
 from genewire.core.comparisons import Comparison
 from genewire.core.errors import InputError, preview
@@ -18,7 +17,7 @@ from genewire.core.rewiring.layout import Layout, Rows
 from genewire.core.rewiring.moments import Moments
 from genewire.core.rewiring.residuals import SCALE, Preparation, collect_moments
 from genewire.core.rewiring.survey import Survey
-from genewire.core.significance.pvalues import adjust, level_splits, standardise, tail_share
+from genewire.core.significance.pvalues import adjust, level_splits, tail_share
 
 METHODS = ("drivers", *rankers.RANKERS)
 MIN_GENES = 5
@@ -26,6 +25,14 @@ MIN_GENES = 5
 # Depth is measured on at least this many genes, so that no few genes set it.
 _DEPTH_GENES = 500
 _MAX_SAMPLES = 128
+_UNTESTED = {
+    "score": 0.0,
+    "pval": 1.0,
+    "padj": 1.0,
+    "direction": "none",
+    "partners": "",
+    "constant": True,
+}
 
 
 @dataclass(frozen=True)
@@ -43,11 +50,10 @@ class Settings:
 
 @dataclass(frozen=True)
 class Outcome:
-    """The results for the `genes` tested, which are positions among all genes."""
+    """One comparison's results. `genes` and `null` are indexed by position among all genes."""
 
-    genes: np.ndarray
-    columns: dict[str, np.ndarray]
-    null: np.ndarray
+    genes: pd.DataFrame
+    null: pd.DataFrame
     edges: pd.DataFrame
     partners: pd.DataFrame
     design: pd.DataFrame
@@ -81,52 +87,53 @@ def analyse(
     )
     design = layout.design
     splits = np.vstack([design.observed, design.permutations(settings.n_permutations, rng)])
-    table, found = _score(moments, splits, settings)
-    table = level_splits(table)
+    scores, found = _score(moments, splits, settings)
 
-    # Rounding noise is never ranked: a gene none of whose correlations moved scores 0.
-    moved = np.array([gene.direction != "none" for gene in found])
-    pvalues = np.where(moved, tail_share(table[0], table[1:, moments.varies]), 1)
-    place = pd.Index(varying).get_indexer(genes)
-
-    def spread(values: Any, absent: Any) -> np.ndarray:
-        return np.where(place >= 0, np.asarray(values)[place], absent)
-
-    tested = names[varying]
-    test = layout.groups[np.argmax(rows.groups == comparison.test)]
-    fields = {
-        "score": spread(table[0] * moved, 0.0),
-        "pval": spread(pvalues, 1.0),
-        "padj": spread(adjust(pvalues, int(moments.varies.sum())), 1.0),
-        "direction": spread([gene.direction for gene in found], "none"),
-        "log2_fold_change": survey.log2_fold_change(test, counts=settings.counts)[genes],
-        "partners": spread([", ".join(tested[g.partners["partner"][:5]]) for g in found], ""),
-        "constant": spread(~moments.varies, True),
-    }
-    n_tested = int(moments.varies.sum())
-    edges, edge_p, edge_padj = pairs.changed_pairs(found, math.comb(n_tested, 2), len(splits) - 1)
+    tested, n_tested = names[varying], int(moments.varies.sum())
+    test = rows.groups == comparison.test
+    table = _gene_table(scores, found, moments.varies, tested).set_axis(varying)
+    table = pd.DataFrame({f: table[f].reindex(genes, fill_value=v) for f, v in _UNTESTED.items()})
+    change = survey.log2_fold_change(layout.groups[test.argmax()], counts=settings.counts)
+    table.insert(4, "log2_fold_change", change[genes])
+    edges, pval, padj = pairs.changed_pairs(found, math.comb(n_tested, 2), len(splits) - 1)
     summary = {
         "design": layout.kind,
-        "n_reference": int((rows.groups != comparison.test).sum()),
-        "n_test": int((rows.groups == comparison.test).sum()),
-        "n_samples": len(rows.groups) if rows.samples is None else int(rows.samples.max()) + 1,
+        "n_reference": (~test).sum(),
+        "n_test": test.sum(),
+        "n_samples": len(test) if rows.samples is None else rows.samples.max() + 1,
         "n_genes": n_tested,
         "n_permutations": len(splits) - 1,
         "exhaustive": len(splits) == design.n_splits,
     }
-    notes = []
-    if len(constant := names[genes[fields["constant"]]]):
-        notes.append(f"{len(constant):,} genes are constant in a group: {preview(constant)}.")
-    if settings.mask is None and len(incomplete := names[survey.incomplete]):
-        notes.append(f"{len(incomplete):,} genes have missing values: {preview(incomplete)}.")
+    flagged = {"are constant in a group": names[table.index[table["constant"]]]}
+    if settings.mask is None:
+        flagged["have missing values"] = names[survey.incomplete]
     return Outcome(
-        genes,
-        fields,
-        np.where(place[:, None] >= 0, table[1:].T[place], 0),
-        _pair_table(edges, tested).assign(pval=edge_p, padj=edge_padj),
+        table,
+        pd.DataFrame(scores[1:].T, index=varying).reindex(genes, fill_value=0),
+        _pair_table(edges, tested).assign(pval=pval, padj=padj),
         _pair_table(np.concatenate([gene.partners for gene in found]), tested),
         pd.DataFrame([summary]),
-        notes,
+        [f"{len(out):,} genes {why}: {preview(out)}." for why, out in flagged.items() if len(out)],
+    )
+
+
+def _gene_table(
+    scores: np.ndarray, found: list[pairs.GenePairs], varies: np.ndarray, names: pd.Index
+) -> pd.DataFrame:
+    direction = np.array([gene.direction for gene in found], object)
+    moved = direction != "none"  # rounding noise is never ranked
+    pvalues = np.where(moved, tail_share(scores[0], scores[1:, varies]), 1)
+    symbols = names.to_numpy(object)
+    return pd.DataFrame(
+        {
+            "score": scores[0] * moved,
+            "pval": pvalues,
+            "padj": adjust(pvalues, int(varies.sum())),
+            "direction": direction,
+            "partners": [", ".join(symbols[gene.partners["partner"][:5]]) for gene in found],
+            "constant": ~varies,
+        }
     )
 
 
@@ -169,18 +176,18 @@ def _score(
     if programmes is None:
         jobs = rankers.score_split, list(splits), moments, settings.method
         raw = np.array(list(parallel_map(*jobs, n_jobs=n_jobs, label="Permutations")))
-        return -log_ndtr(-standardise(raw)) / np.log(10), list(found)
-    scorer = drivers.Scorer.of(influence, programmes, summaries)
+        return level_splits(rankers.surprise(raw)), list(found)
+    scorer = drivers.Scorer(influence, programmes, summaries)
     parts = slices(len(splits), 32)
     scores = parallel_map(_scores, parts, scorer, n_jobs=n_jobs, label="Permutations")
-    return np.vstack(list(scores)), list(found)
+    return level_splits(np.vstack(list(scores))), list(found)
 
 
 def _sweep(part: slice, influence: Influence, programmes: drivers.Programmes | None) -> list[Any]:
     found = []
     for gene in range(part.start, part.stop):
         edges = influence.edges(gene)
-        summary = programmes and drivers.summarise(edges, influence, programmes)
+        summary = programmes and drivers.summarise(gene, edges, influence, programmes)
         found.append((pairs.describe(gene, edges, influence), summary))
     return found
 

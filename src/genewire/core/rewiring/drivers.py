@@ -10,7 +10,6 @@ Each is a ratio of the change between the sides to the variation within them.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -23,45 +22,56 @@ from genewire.core.tiles import dot_rows
 
 _PROGRAMMES = 30
 # The share of the error rate that pattern, strength and row each get.
-_SHARES = np.array([0.5, 0.4, 0.1])
+_SHARES = np.array([0.65, 0.33, 0.02])
 # A gene is a driver above this score. Those close to the best of a round are taken with it.
 _DRIVER, _CLOSE = 3.0, 0.8
 
 
 class Programmes(NamedTuple):
-    """Genes x programmes: weights that turn edges into a pattern, and each gene's usual one."""
+    """The principal components of all units, which are blind to the labels.
+
+    Attributes
+    ----------
+    weights
+        Genes x programmes, to turn a gene's edges into its pattern.
+    loadings
+        Genes x programmes, each gene's usual pattern.
+    """
 
     weights: np.ndarray
-    usual: np.ndarray
+    loadings: np.ndarray
 
     @classmethod
     def of(cls, moments: Moments) -> Programmes:
-        """Find the principal components of all units, blind to the labels."""
+        """Decompose the pooled correlation matrix."""
         n = len(moments.varies)
         k = min(_PROGRAMMES + 1, n)
         start = random_start(np.arange(n), k + 8, np.float32)
         values, vectors, _ = top_eigenpairs(moments.pooled_dot, start, k, 1e-2)
-        # The last component stands for noise. Those that barely exceed it count for little.
-        signal = 1 - 0.9 * values[-1] / values
-        usual = vectors * np.sqrt(values)
-        usual /= np.maximum(np.linalg.norm(usual, axis=1, keepdims=True), 1e-30)
-        weights = vectors * signal / np.sqrt(values)
-        return cls(weights.astype(np.float32), usual.astype(np.float32))
+        signal = 1 - 0.9 * values[-1] / values  # the last stands for noise, and weighs little
+        parts = vectors * signal / np.sqrt(values), vectors * signal * np.sqrt(values)
+        return cls(*(np.ascontiguousarray(part, np.float32) for part in parts))
 
 
 class Summary(NamedTuple):
     """One gene's edges, reduced to what the score of any split needs."""
 
     patterns: np.ndarray
+    strength: np.ndarray
     pattern_sums: np.ndarray
     row_sums: np.ndarray
 
 
-def summarise(edges: Edges, influence: Influence, programmes: Programmes) -> Summary:
+def summarise(gene: int, edges: Edges, influence: Influence, programmes: Programmes) -> Summary:
     """Reduce one gene's edges."""
-    patterns = edges.scores @ programmes.weights
-    rows = edges.scores / np.sqrt(edges.variance)
-    return Summary(patterns, *(_sums(part, influence.contrasts) for part in (patterns, rows)))
+    by_unit = edges.influence @ programmes.weights
+    # Each unit is held against the usual pattern of the others. With its own noise in that
+    # pattern, the noisier side would seem the stronger.
+    own_part = by_unit / influence.moments.mass.sum()
+    strength = influence.whiten @ (by_unit * (programmes.loadings[gene] - own_part)).sum(axis=1)
+    patterns, rows = influence.whiten @ by_unit, edges.scores / np.sqrt(edges.variance)
+    sums = (_sums(part, influence.contrasts) for part in (patterns, rows))
+    return Summary(patterns, strength.astype(np.float32), *sums)
 
 
 def _sums(scores: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
@@ -80,44 +90,39 @@ def _sums(scores: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
     return np.array([between, within, np.clip(number, 1, scores.shape[1])], np.float32)
 
 
-@dataclass(frozen=True)
 class Scorer:
-    """Scores splits. Arrays are those of `Summary`, stacked with genes last but for programmes."""
+    """Scores splits from the genes' summaries."""
 
-    influence: Influence
-    programmes: Programmes
-    patterns: np.ndarray
-    pattern_sums: np.ndarray
-    row_sums: np.ndarray
-    strength_total: np.ndarray
-
-    @classmethod
-    def of(cls, influence: Influence, programmes: Programmes, genes: Sequence[Summary]) -> Scorer:
-        """Stack the genes' summaries."""
-        patterns = np.stack([gene.patterns for gene in genes], axis=1)
-        sums = (np.stack([gene[at] for gene in genes], axis=-1) for at in (1, 2))
-        strength = (np.einsum("dgk,gk->dg", patterns, programmes.usual) ** 2).sum(axis=0)
-        return cls(influence, programmes, patterns, *sums, strength)
+    def __init__(self, influence: Influence, programmes: Programmes, genes: Sequence[Summary]):
+        self._influence, self._weights = influence, programmes.weights
+        lengths = np.maximum(np.linalg.norm(programmes.loadings, axis=1), 1e-12)
+        self._usual = programmes.loadings / lengths[:, None]
+        self._patterns = np.stack([gene.patterns for gene in genes], axis=1)
+        self._strength = np.stack([gene.strength for gene in genes], axis=1) / lengths
+        self._pattern_sums = np.stack([gene.pattern_sums for gene in genes], axis=2)
+        self._row_sums = np.stack([gene.row_sums for gene in genes], axis=2)
+        # One number has few degrees of freedom, so its variance leans on the typical gene's.
+        total = (self._strength**2).sum(axis=0)
+        self._strength_total = total + PRIOR_UNITS * np.median(total) / len(self._strength) + 1e-12
 
     def scores(self, splits: slice) -> np.ndarray:
         """Return splits x genes scores."""
-        patterns = np.tensordot(self.influence.contrasts[splits], self.patterns, 1)
+        patterns = np.tensordot(self._influence.contrasts[splits], self._patterns, 1)
         return np.array([self._peel(splits.start + at, p) for at, p in enumerate(patterns)])
 
     def _peel(self, split: int, pattern: np.ndarray) -> np.ndarray:
         """Score the strongest genes first, and take their edges out of every other gene's row."""
-        contrast, usual = self.influence.contrasts[split], self.programmes.usual
+        contrast = self._influence.contrasts[split]
         m = len(contrast) - 1
-        inflation = self.influence.moments.inflation**2 if split == 0 else 1
-        _, pattern_within, pattern_number = self.pattern_sums[:, split]
-        row, row_within, row_number = self.row_sums[:, split].copy()
-        strength_within = self.strength_total - np.einsum("gk,gk->g", pattern, usual) ** 2
-        strength_within += PRIOR_UNITS * np.median(self.strength_total) / (m + 1) + 1e-12
+        inflation = self._influence.moments.inflation**2 if split == 0 else 1
+        _, pattern_within, pattern_number = self._pattern_sums[:, split]
+        row, row_within, row_number = self._row_sums[:, split].copy()
+        strength = contrast @ self._strength
+        strength_within = self._strength_total - strength**2
 
         scores, waiting = np.zeros(len(row)), np.ones(len(row), bool)
         while True:
-            between = (pattern**2).sum(axis=1), np.einsum("gk,gk->g", pattern, usual) ** 2, row
-            between = np.maximum(between, 0) / inflation
+            between = np.maximum([(pattern**2).sum(axis=1), strength**2, row], 0) / inflation
             tails = [
                 _log_tail(between[0] / pattern_within, pattern_number, m),
                 _log_tail(between[1] / strength_within, 1, m + PRIOR_UNITS),
@@ -128,12 +133,13 @@ class Scorer:
             cut = max(_DRIVER, _CLOSE * combined[waiting].max(initial=0))
             drivers = np.flatnonzero(waiting & (combined >= cut))
             if not len(drivers):
-                return scores
+                return np.maximum(scores, 0)
             waiting[drivers] = False
             for gene in drivers:
-                edges = self.influence.edges(gene)
+                edges = self._influence.edges(gene)
                 change = contrast @ edges.scores
-                pattern -= np.outer(change, self.programmes.weights[gene])
+                pattern -= np.outer(change, self._weights[gene])
+                strength -= change * (self._usual @ self._weights[gene])
                 row -= (change**2 - (edges.total - change**2) / m) / edges.variance
 
 

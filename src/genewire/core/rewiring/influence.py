@@ -22,14 +22,15 @@ class Edges(NamedTuple):
         The scores' sum of squares, which no split changes.
     prior
         The variance of a score in theory.
-    products
-        Units x genes, from which the scores come.
+    products, influence
+        Units x genes: each unit's products, and its influence on the pooled correlations.
     """
 
     scores: np.ndarray
     total: np.ndarray
     prior: np.ndarray
     products: np.ndarray
+    influence: np.ndarray
 
     @property
     def variance(self) -> np.ndarray:
@@ -44,6 +45,8 @@ class Influence:
     ----------
     contrasts
         Splits x degrees of freedom, of length 1. The first is the observed split.
+    whiten
+        Degrees of freedom x units: turns influences into scores of like variance.
     """
 
     def __init__(self, moments: Moments, splits: np.ndarray):
@@ -53,18 +56,18 @@ class Influence:
         basis = np.linalg.qr(pools, mode="complete")[0][:, pools.shape[1] :].T
         contrasts = (splits * roots) @ basis.T
         self.contrasts = (contrasts / np.linalg.norm(contrasts, axis=1)[:, None]).astype(np.float32)
-        self._whiten = (basis * roots / moments.mass).astype(np.float32)
+        self.whiten = (basis * roots / moments.mass).astype(np.float32)
         self._pool = np.full(len(roots), 1 / moments.mass.sum(), np.float32)
-        self._half_squares = self._whiten @ moments.squares / 2
+        self._half_squares = moments.squares / 2
 
     def edges(self, gene: int) -> Edges:
         """Return one gene's edges. The influence on r is `x y - r (x^2 + y^2) / 2`."""
         products = self.moments.products(gene)
         pooled = self._pool @ products
-        spread = self._half_squares + self._half_squares[:, [gene]]
-        spread *= pooled
-        scores = self._whiten @ products
-        scores -= spread
-        scores[:, gene] = 0
+        influence = self._half_squares + self._half_squares[:, [gene]]
+        influence *= -pooled
+        influence += products
+        influence[:, gene] = 0
+        scores = self.whiten @ influence
         prior = np.maximum(1 - pooled**2, 0.01) ** 2
-        return Edges(scores, np.einsum("dj,dj->j", scores, scores), prior, products)
+        return Edges(scores, np.einsum("dj,dj->j", scores, scores), prior, products, influence)

@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
+from scipy.special import log_ndtr
 
 from genewire.core import node2vec2rank
 from genewire.core.comparisons import Comparison
@@ -29,6 +30,20 @@ def score_split(sides: np.ndarray, moments: Moments, method: str) -> np.ndarray:
     """Rank the genes between the networks of absolute correlation of a split's two sides."""
     networks = [_network(moments.total(units)) for units in (~sides, sides)]
     return resolve_name(RANKERS[method])(networks, [Comparison("", 1, (0,))])[0]["score"]
+
+
+def surprise(scores: np.ndarray) -> np.ndarray:
+    """Put splits x genes scores on one scale of -log10 p, each gene against its own splits.
+
+    A rewired gene also scores high in splits that resemble the observed one. Medians, and a
+    spread that leans on the other genes', keep that from hiding it.
+    """
+    centre = np.median(scores, axis=0)
+    spread = 1.4826 * np.median(np.abs(scores - centre), axis=0)
+    known = (spread > 0) & (centre > 0)
+    usual = np.median(spread[known] / centre[known]) * centre if known.any() else 0
+    spread = np.where(known, np.sqrt(spread * usual), scores.std() or 1)
+    return -log_ndtr((centre - scores) / spread) / np.log(10)
 
 
 def _node2vec2rank(

@@ -86,7 +86,10 @@ class Survey:
         before, after = np.delete(sums, test, axis=0).sum(axis=0), sums[test]
         if not counts:
             return after / sizes[test] - before / (sizes.sum() - sizes[test])
-        return np.log2((after + 0.5) / (after.sum() + 1) * (before.sum() + 1) / (before + 0.5))
+        ratios = np.log2((after + 0.5) / (before + 0.5))
+        # The typical abundant gene sets the scale, as a few induced ones would shift the total.
+        abundance = before + after
+        return ratios - np.median(ratios[abundance >= np.median(abundance[abundance > 0])])
 
 
 @numba.njit(cache=True, nogil=True)
