@@ -47,6 +47,8 @@ class Influence:
         Splits x degrees of freedom, of length 1. The first is the observed split.
     whiten
         Degrees of freedom x units: turns influences into scores of like variance.
+    side_means
+        2 x units: turns products into the reference side's and the test side's correlations.
     """
 
     def __init__(self, moments: Moments, splits: np.ndarray):
@@ -57,6 +59,8 @@ class Influence:
         contrasts = (splits * roots) @ basis.T
         self.contrasts = (contrasts / np.linalg.norm(contrasts, axis=1)[:, None]).astype(np.float32)
         self.whiten = (basis * roots / moments.mass).astype(np.float32)
+        sides = np.array([~design.observed, design.observed])
+        self.side_means = (sides / (sides @ moments.mass)[:, None]).astype(np.float32)
         self._pool = np.full(len(roots), 1 / moments.mass.sum(), np.float32)
         self._half_squares = moments.squares / 2
 

@@ -31,26 +31,28 @@ class GenePairs(NamedTuple):
 
 def describe(gene: int, edges: Edges, influence: Influence) -> GenePairs:
     """Find a gene's most changed partners, and count the tails for its pairs with later genes."""
-    moments = influence.moments
-    sides = np.array([~moments.design.observed, moments.design.observed])
-    before, after = (sides / (sides @ moments.mass)[:, None]).astype(np.float32) @ edges.products
-    changes = influence.contrasts[0] @ edges.scores / moments.inflation
+    before, after = influence.side_means @ edges.products
+    changes = influence.contrasts[0] @ edges.scores / influence.moments.inflation
     changes[np.abs(after - before) < _ROUNDING] = 0
     room = edges.total + PRIOR_UNITS * edges.prior
     freedom = len(edges.scores) - 1 + PRIOR_UNITS
     squares = freedom * changes**2 / (room - changes**2)
 
     def pairs(others: np.ndarray) -> np.ndarray:
-        t = np.sign(changes[others]) * np.sqrt(squares[others])
-        columns = np.full(len(others), gene), others, before[others], after[others], t
-        return np.rec.fromarrays(columns, dtype=PAIR).view(np.ndarray)
+        found = np.empty(len(others), PAIR)
+        found["gene"], found["partner"] = gene, others
+        found["before"], found["after"] = before[others], after[others]
+        found["t"] = np.copysign(np.sqrt(squares[others]), changes[others])
+        return found
 
     top = np.argpartition(-squares, min(N_PARTNERS, len(squares) - 1))[:N_PARTNERS]
     top = top[np.lexsort((top, -squares[top]))]
     top = top[squares[top] > 0]
     later = slice(gene + 1, None)
-    null = np.square(influence.contrasts[1 : _PERMUTATIONS + 1] @ edges.scores[:, later])
-    null /= room[later]
+    null = influence.contrasts[1 : _PERMUTATIONS + 1] @ (
+        edges.scores[:, later] / room[later] ** 0.5
+    )
+    null *= null
     null = null[null > _TAIL / (_TAIL + freedom)]
     return GenePairs(
         _direction(before, after, squares, squares[top[-1]] / 2) if len(top) else "none",
