@@ -11,5 +11,6 @@ from .io._expression import read_expression as read_expression
 from .io._networks import read_networks as read_networks
 from .io._objects import from_networks as from_networks
 from .io._write import write_network as write_network
+from .report import report as report
 
 __version__: str

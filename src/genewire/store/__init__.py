@@ -4,7 +4,7 @@ from genewire.store.dataset import Container, Dataset
 from genewire.store.networks import load_networks, network_result, new_container
 from genewire.store.rankings import load_ranking, pick_label, ranked_labels, ranking_result
 from genewire.store.result import Result
-from genewire.store.slots import FORMAT_VERSION, load, save, stored_tools
+from genewire.store.slots import FORMAT_VERSION, load, save, stored_tools, stored_version
 
 __all__ = [
     "FORMAT_VERSION",
@@ -21,4 +21,5 @@ __all__ = [
     "ranking_result",
     "save",
     "stored_tools",
+    "stored_version",
 ]

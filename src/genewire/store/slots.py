@@ -93,6 +93,11 @@ def stored_tools(data: Dataset) -> dict[str, str]:
     }
 
 
+def stored_version(data: Dataset, key: str) -> str:
+    """Return the version of genewire that made a result."""
+    return str(data.adata.uns[key]["version"])
+
+
 def _entries(record: Mapping[str, Any]) -> list[_Entry]:
     return [_Entry(*map(str, row)) for row in np.reshape(record["slots"], (-1, 6))]
 
