@@ -215,7 +215,7 @@ def _cluster_tables(
             found |= {"leading": leading, "question": _IN_CLUSTER}
             if len(clusterings) > 1:
                 found |= {"group": group, "cluster": cluster}
-                cluster = f"{group}: {cluster}"
+                cluster = f"{group}: {cluster}" if group else cluster  # a consensus has no group
             tables.append(_table(cluster, sets, genes, found))
     if not tables:
         raise InputError(f"Every gene is {UNASSIGNED!r}, so there is no cluster to test.")
