@@ -5,6 +5,7 @@ python -m benchmarks.panda rank [--tfs 997 --genes 25410]
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -121,7 +122,7 @@ def ranking(n_tfs, n_genes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=["peer", "rank"])
-    parser.add_argument("--python", help="an interpreter that has netZooPy")
+    parser.add_argument("--python", default=os.environ.get("NETZOOPY_PYTHON"), help="with netZooPy")
     parser.add_argument("--precision", nargs="+", default=["double", "single"])
     parser.add_argument("--tfs", type=int)
     parser.add_argument("--genes", type=int)
@@ -131,7 +132,7 @@ def main():
     elif args.python:
         against_peer(args.python, args.tfs or 1000, args.genes or 10000, args.precision)
     else:
-        sys.exit("Skipped: pass --python, an interpreter that has netZooPy.")
+        sys.exit("Skipped: set NETZOOPY_PYTHON to an interpreter that has netZooPy.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import inspect
+import pickle
 import re
 import subprocess
 import sys
@@ -44,3 +45,7 @@ def test_shared_keywords_have_shared_defaults(name):
 def test_importing_loads_nothing_heavy():
     code = "import sys, genewire; print(*{'numba', 'scanpy', 'matplotlib'} & set(sys.modules))"
     assert not subprocess.check_output([sys.executable, "-c", code], text=True).strip()
+
+
+def test_a_users_function_that_calls_genewire_can_be_sent_to_workers():
+    assert pickle.loads(pickle.dumps(gw)) is gw
