@@ -3,6 +3,7 @@ from . import get as get
 from . import io as io
 from . import pl as pl
 from . import pp as pp
+from . import r as r
 from . import tl as tl
 from .core.errors import GenewireWarning as GenewireWarning
 from .core.errors import InputError as InputError
