@@ -1,0 +1,171 @@
+# Results and inputs, between an R object and the slots of an AnnData.
+#
+# A *view* shows any class in AnnData's terms: `cells` and `genes`; the lists `obs`, `var`, `obsm`,
+# `varm` and `uns`; the names in `layers`, `obsp` and `varp`, which `fetch(slot, name)` reads only
+# when they are needed; `defaults`, its names for counts and normalised values; `holdsPairs`,
+# whether it has a place for networks that follows subsetting; `tag`, which marks its records; and
+# `write(changes)`, which returns the object with values set, or removed where they are NULL.
+
+.view <- function(x, mod) {
+  if (inherits(x, "Seurat")) .seuratView(x, mod) else .experimentView(x, mod)
+}
+
+.chooseLayer <- function(view, verb, arguments) {
+  counts <- verb %in% c("pp.metacells", "tl.deseq2", "tl.rewiring") &&
+    !isFALSE(arguments[["counts"]])
+  layer <- arguments[["layer"]] %||% view$defaults[[if (counts) "counts" else "normalised"]]
+  if (!is.null(layer) && !isTRUE(layer %in% view$layers)) {
+    split <- any(startsWith(view$layers, paste0(layer[1], ".")))
+    .refuse(
+      "There is no assay or layer ", .listed(layer), ". x holds: ", .listed(view$layers), ". ",
+      if (split) "Join the parts with JoinLayers()." else "Name one with layer=."
+    )
+  }
+  layer
+}
+
+.records <- function(view) {
+  Filter(function(record) {
+    is.list(record) && all(c("format_version", "tool", "dtypes") %in% names(record)) &&
+      identical(record[["assay"]], view$tag)
+  }, view$uns)
+}
+
+# Where each of a record's values is kept.
+.entries <- function(record) {
+  fields <- matrix(as.character(record[["slots"]]), nrow = 6)
+  entry <- function(slot, name) list(slot = slot, name = name, id = paste(slot, name))
+  Map(entry, fields[4, ], fields[5, ])
+}
+
+.axisNames <- function(view, slot) if (startsWith(slot, "obs")) view$cells else view$genes
+
+.packSlots <- function(view, verb, arguments) {
+  records <- .records(view)
+  slots <- c(view[c("obs", "var", "obsm", "varm")], list(obsp = list(), varp = list()))
+  for (slot in c("obsp", "varp")) {
+    for (name in intersect(view[[slot]], c(arguments[["network"]], arguments[["key"]]))) {
+      slots[[slot]][[name]] <- view$fetch(slot, name)
+    }
+  }
+  for (record in records) {
+    for (entry in .entries(record)) {
+      slots[[entry$slot]][[entry$name]] <- .storedValue(view, record, entry)
+    }
+  }
+  layers <- .layersNeeded(view, verb, arguments, records)
+  # Python refuses to write over the user's own entries, for which it needs only their names.
+  uns <- lapply(view$uns[!duplicated(names(view$uns))], function(entry) list())
+  uns[names(records)] <- lapply(records, function(record) {
+    record[setdiff(names(record), c("matrices", "dtypes", "assay"))]
+  })
+  packed <- c(lapply(slots[c("obsm", "varm", "obsp", "varp")], .packDict), list(
+    obs = .packFrame(slots$obs, view$cells),
+    var = .packFrame(slots$var, .requireNames(view$genes, "The rownames of x", unique = FALSE)),
+    uns = .packDict(uns[nzchar(names(uns))]),
+    layers = .packDict(sapply(layers, view$fetch, slot = "layers", simplify = FALSE)),
+    X = if (verb == "get.gene_adata" && length(layers)) layers
+  ))
+  .packDict(packed, identity)
+}
+
+# Expression crosses only for the verbs that read it.
+.layersNeeded <- function(view, verb, arguments, records) {
+  layers <- switch(verb,
+    tl.modules = ,
+    tl.compare_skeletons = unlist(lapply(records, function(record) record$params[["layer"]])),
+    get.gene_adata = view$defaults[["normalised"]],
+    arguments[["layer"]]
+  )
+  intersect(layers, view$layers)
+}
+
+# NULL if the value is gone or does not cover the object's rows, which Python then reports.
+.storedValue <- function(view, record, entry) {
+  value <- record$matrices[[entry$name]]
+  if (entry$slot %in% c("obs", "var")) {
+    value <- view[[entry$slot]][[entry$name]]
+  } else if (!is.null(value)) {
+    value <- .follow(value, .axisNames(view, entry$slot), square = endsWith(entry$slot, "p"))
+  } else if (endsWith(entry$slot, "p") && entry$name %in% view[[entry$slot]]) {
+    value <- view$fetch(entry$slot, entry$name)
+  }
+  if (!is.null(value)) attr(value, "dtype") <- record$dtypes[[entry$id]]
+  value
+}
+
+# metadata() does not follow a subset or reordering, so its matrices are aligned by name.
+.follow <- function(value, names, square) {
+  if (identical(rownames(value), names)) {
+    return(value)
+  }
+  at <- match(names, rownames(value))
+  if (anyNA(at)) {
+    return(NULL)
+  }
+  others <- if (square) list(at) else lapply(dim(value)[-1], seq_len)
+  do.call(`[`, c(list(value, at), others, drop = FALSE))
+}
+
+.storeResults <- function(x, mod, results) {
+  view <- .view(x, mod)
+  changes <- list()
+  set <- function(slot, name, value) changes[[slot]][name] <<- list(value)
+  for (key in names(results)) {
+    for (entry in .entries(.records(view)[[key]])) {
+      if (!endsWith(entry$slot, "m")) set(entry$slot, entry$name, NULL)
+    }
+    record <- c(results[[key]]$record, list(matrices = list(), dtypes = list()))
+    record$assay <- view$tag
+    for (entry in .entries(record)) {
+      value <- results[[key]]$values[[entry$slot]][[entry$name]]
+      record$dtypes[[entry$id]] <- attr(value, "dtype")
+      value <- .untyped(value)
+      square <- endsWith(entry$slot, "p")
+      if (entry$slot %in% c("obs", "var") || (square && isS4(value) && view$holdsPairs)) {
+        set(entry$slot, entry$name, value)
+      } else {
+        if (is.null(dim(value))) value <- as.matrix(value)
+        rownames(value) <- .axisNames(view, entry$slot)
+        if (square) colnames(value) <- rownames(value)
+        record$matrices[[entry$name]] <- value
+      }
+    }
+    set("uns", key, record)
+    changes$axes <- c(changes[["axes"]], record$axis)
+  }
+  view$write(changes)
+}
+
+# Make an object that Python built, of the same family as `like`.
+.newObject <- function(slots, like, mod) {
+  for (slot in c("obs", "var", "obsm", "varm", "obsp", "varp", "layers")) {
+    slots[[slot]] <- lapply(slots[[slot]], .untyped)
+  }
+  names <- list(.untyped(slots$genes), .untyped(slots$cells))
+  layers <- lapply(slots$layers, `dimnames<-`, names)
+  x <- if (inherits(like, "Seurat")) {
+    .newSeurat(layers, mod %||% SeuratObject::DefaultAssay(like))
+  } else {
+    .newExperiment(layers, names)
+  }
+  slots$var <- c(slots$var, slots$varm)
+  x <- .view(x, NULL)$write(slots[c("obs", "var", "obsm", "obsp", "varp", "uns")])
+  .storeResults(x, NULL, slots$results)
+}
+
+.assign <- function(container, values) {
+  for (name in names(values)) container[[name]] <- values[[name]]
+  container
+}
+
+.vectors <- function(frame) {
+  columns <- lapply(as.list(frame), function(x) if (inherits(x, "Rle")) S4Vectors::decode(x) else x)
+  Filter(function(x) is.atomic(x) && length(dim(x)) < 2, columns[!duplicated(names(columns))])
+}
+
+# Python looks for principal components under scanpy's name.
+.withPca <- function(coordinates, name) {
+  coordinates[["X_pca"]] <- coordinates[["X_pca"]] %||% coordinates[[name]]
+  coordinates
+}

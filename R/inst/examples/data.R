@@ -1,0 +1,2 @@
+pbmc()
+length(geneOntology())

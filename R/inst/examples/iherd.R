@@ -1,0 +1,7 @@
+sce <- iherd(blockModel(nNodes = 80, nCommunities = 3), nRuns = 1, dim = 8)
+ranking <- getRanking(sce, "iherd")
+head(ranking)
+plotIherdAlignment(sce)
+plotIherdDistances(sce)
+plotIherdLevels(sce)
+plotEdgeCircle(sce, rownames(ranking)[1])

@@ -1,0 +1,10 @@
+sce <- myoblasts()[1:30, ]
+sets <- list(first = rownames(sce)[1:15], second = rownames(sce)[16:30])
+sce <- skeletons(sce, sets, groupby = "medium")
+sce <- compareSkeletons(sce, sampleKey = NULL, nPermutations = 19)
+sce <- skeletonNetwork(sce, "first")
+head(getSkeleton(sce, "first", "GM", as = "edges"))
+plotSkeletons(sce, "first")
+plotSkeletonError(sce, "first", "GM")
+plotSkeletonEdges(sce, "first", "GM")
+plotSkeletonGap(sce, "first", "GM")

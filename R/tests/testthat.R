@@ -1,0 +1,4 @@
+library(testthat)
+library(genewire)
+
+test_check("genewire")
