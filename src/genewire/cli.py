@@ -269,12 +269,16 @@ def _read_gene_sets(
 def _finish(
     adata: Any, key: str, folder: Any, gene_sets: Any, gene_symbols: str | None = None
 ) -> None:
+    from genewire.report import render
+
     rankings = {c: gw.get.ranking(adata, key, comparison=c) for c in gw.get.comparisons(adata, key)}
     enrichment = None
     if gene_sets is not None:
         gw.tl.enrich(adata, gene_sets, key=key, gene_symbols=gene_symbols)
         enrichment = gw.get.table(adata, "enrich")
-    written = folder.write(adata, rankings, enrichment)
+    keys = [key] if gene_sets is None else [key, "enrich"]  # not what the input already held
+    page = render(adata, keys=keys, gene_symbols=gene_symbols)
+    written = folder.write(adata, rankings, enrichment, page)
     for comparison, ranking in rankings.items():
         if "padj" in ranking:
             verdict = f"{(ranking['padj'] < 0.05).sum():,} with padj < 0.05"

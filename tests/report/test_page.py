@@ -9,10 +9,12 @@ import anndata as ad
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 import genewire as gw
+from genewire.cli import main
 from genewire.report import render
 from genewire.report._methods import TOOLS
 from genewire.report._tables import MAX_ROWS, text
@@ -209,3 +211,19 @@ def test_report_stays_the_function():
 @given(st.floats(allow_nan=False, min_value=-1e300, max_value=1e300, allow_subnormal=False))
 def test_numbers_keep_three_digits(value):
     assert float(text(value)) == pytest.approx(value, rel=0.005, abs=0)
+
+
+def test_the_command_line_reports_only_its_own_run(tested, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gw.tl.enrich(tested, {"an earlier set": tested.var_names[:9]})
+    tested.write_h5ad("data.h5ad")
+    for name, rows in (("a", slice(50)), ("b", slice(50, None))):
+        tested.to_df()[rows].corr().to_csv(f"{name}.csv")
+    run = "run data.h5ad --groupby condition --independent-rows --no-counts --n-permutations 99"
+    for command, said in ((run, "5%: g0"), ("rank a.csv b.csv", "without p-values")):
+        done = CliRunner().invoke(main, f"{command} -o out --overwrite", catch_exceptions=False)
+        page = Path("out/report.html").read_text(encoding="utf-8")
+        assert "report.html" in done.output
+        assert said in answer(page)
+        assert first_card(page)[0] == "g0"
+        assert "an earlier set" not in page

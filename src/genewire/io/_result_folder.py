@@ -13,7 +13,7 @@ from genewire.io._on_disk import write_result
 from genewire.io._output import check_writable, replacing, write_table
 from genewire.io._text import File
 
-_NAMES = ("ranking.tsv", "enrichment.tsv", "result.h5ad")
+_NAMES = ("ranking.tsv", "enrichment.tsv", "report.html", "result.h5ad")
 # An attribute of the file itself, which does not survive a user's reading and rewriting it.
 _DEMO_MARK = "genewire-demo"
 
@@ -33,14 +33,19 @@ class ResultFolder:
         check_writable(self.paths, overwrite=self.overwrite)
 
     def write(
-        self, adata: AnnData, rankings: Mapping[str, pd.DataFrame], enrichment: pd.DataFrame | None
+        self,
+        adata: AnnData,
+        rankings: Mapping[str, pd.DataFrame],
+        enrichment: pd.DataFrame | None,
+        report: str,
     ) -> list[Path]:
         """Write all files or none, and return their paths."""
         ranking = pd.concat(rankings, names=["comparison", "gene"]).swaplevel().reset_index()
-        with replacing(self.paths, overwrite=self.overwrite) as (ranks, sets, h5ad):
+        with replacing(self.paths, overwrite=self.overwrite) as (ranks, sets, html, h5ad):
             write_table(ranking, ranks)
             if enrichment is not None:
                 write_table(enrichment, sets)
+            html.write_text(report, encoding="utf-8")
             write_result(adata, h5ad)
             if self.demo:
                 with h5py.File(h5ad, "r+") as file:

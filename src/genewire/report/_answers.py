@@ -67,6 +67,11 @@ def cautions(stored: Stored) -> list[str]:
         )
     if tool == "tl.rewiring":
         found += _rewiring_cautions(stored)
+    if tool == "tl.latent_geometry":
+        found.append(
+            "This has no p-value, and random graphs are hyperbolic too. If rewired_relative_stress "
+            "is about as low as relative_stress, the degrees alone explain the fit."
+        )
     if tool == "tl.deseq2":
         found.append("This tests the level of each gene, not its wiring.")
     if tool == "tl.enrich" and params["method"] != "permutation" and not _on_clusters(stored):
@@ -91,9 +96,14 @@ def lost_genes(stored: Stored, label: str) -> int:
 
 
 def _rewiring_cautions(stored: Stored) -> list[str]:
-    found = []
-    if (method := stored.result.params["method"]) != "drivers":
-        found.append(f"The {method} score also calls the partners of a rewired gene.")
+    params, found = stored.result.params, []
+    if not params["within"] and not params["covariates"]:
+        found.append(
+            "No covariate was taken into account. A batch, or a mix of cell types that differs "
+            "between the groups, also changes correlations."
+        )
+    if params["method"] != "drivers":
+        found.append(f"The {params['method']} score also calls the partners of a rewired gene.")
     if any(lost_genes(stored, label) for label in stored.rankings):
         found.append(
             "Genes were removed from the object after the test. Only those that remain are "
@@ -110,7 +120,8 @@ def _of_genes(stored: Stored, label: str, fdr: float) -> str:
     top = stored.shown(leaders(ranking, fdr).index)
     if "padj" not in ranking:
         ranked = f"{len(ranking):,} {stored.unit}s are ranked, without p-values."
-        return f"{ranked} At the top: {_listed(top)}." if top else f"{ranked} All scores are tied."
+        best = f"At the top: {_listed(top[:_NAMED])}." if top else "All scores are tied."
+        return f"{ranked} {best}"
     tested = ranking["padj"].notna() & ~ranking.get("constant", pd.Series(False, ranking.index))
     claim = "different wiring" if stored.result.tool == "tl.rewiring" else "a change in expression"
     return _verdict(top, f"{tested.sum():,} genes", claim, fdr)

@@ -18,10 +18,10 @@ from genewire.report._tables import MAX_NODES, Table
 _DESIGN = {
     "n_reference": "rows, reference",
     "n_test": "rows, test",
-    "n_samples": "independent samples",
+    "n_samples": "samples",
     "n_genes": "genes tested",
     "n_permutations": "permutations",
-    "exhaustive": "every split used",
+    "exhaustive": "all splits",
 }
 _REWIRING_COLUMNS = (
     "Use score for order and padj for evidence. The direction says whether the gene gained, lost "

@@ -99,8 +99,9 @@ def _precedence(stored: Stored) -> tuple[int, str]:
     tool = stored.result.tool
     kinds = [
         tool == "tl.rewiring",
+        tool == "tl.compare_skeletons",
         bool(stored.rankings),
-        tool in ("tl.enrich", "tl.compare_skeletons"),
+        tool == "tl.enrich",
         tool.startswith("tl."),
         True,
     ]
