@@ -129,6 +129,11 @@ def test_a_large_input_reaches_each_worker_once(client, tmp_path):
     assert [arrivals[worker] for worker in set(workers)] == [1] * N_WORKERS
 
 
+def test_one_job_at_a_time_stays_here(client):
+    with joblib.parallel_config(backend="dask"):
+        assert set(parallel_map(lambda _: os.getpid(), range(3), n_jobs=1)) == {os.getpid()}
+
+
 def test_an_error_on_a_worker_arrives_as_it_is(client):
     def job(at):
         if at == 3:

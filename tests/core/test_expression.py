@@ -21,3 +21,12 @@ def test_a_choice_read_in_blocks(form, monkeypatch):
 )
 def test_holds_counts(value, counts):
     assert Expression.of(np.array([[0.0, 2], [value, 1]])).holds_counts() is counts
+
+
+def test_a_large_dask_chunk_is_not_made_again_for_each_block(monkeypatch):
+    monkeypatch.setattr(expression, "_BLOCK_ENTRIES", 1)
+    matrix, made = np.arange(40_000.0).reshape(-1, 2), []
+    lazy = dask.array.from_array(matrix, (10_240, 2))
+    lazy = lazy.map_blocks(lambda chunk: made.append(len(chunk)) or chunk, meta=matrix[:0])
+    np.testing.assert_array_equal(Expression.of(lazy).to_numpy(), matrix)
+    assert made == [10_240, 9760]

@@ -56,12 +56,12 @@ class Expression:
         """
         n_rows, n_columns = self.matrix.shape
         every_column = np.array_equal(self.columns, np.arange(n_columns))
+        source = _DaskRows(self.matrix) if hasattr(self.matrix, "compute") else self.matrix
         for span in slices(n_rows, max(2048, _BLOCK_ENTRIES // max(n_columns, 1))):
             part = slice(*np.searchsorted(self.rows, [span.start, span.stop]))
             if part.start == part.stop:
                 continue
-            block = self.matrix[span]
-            block = block.compute() if hasattr(block, "compute") else block
+            block = source[span]
             block = sparse.csr_array(block) if sparse.issparse(block) else np.asarray(block)
             if part.stop - part.start < block.shape[0]:
                 block = block[self.rows[part] - span.start]
@@ -90,6 +90,24 @@ class Expression:
             if values.any():
                 return are_counts(values)
         return True
+
+
+class _DaskRows:
+    """Rising spans of a Dask array. A chunk of whole rows is kept, as Dask would remake it."""
+
+    def __init__(self, array: Any):
+        self.array, self.start, self.stop = array, 0, 0
+        self.held: Any = None
+        self.chunk_ends = np.cumsum(array.chunks[0]) if len(array.chunks[1]) == 1 else None
+
+    def __getitem__(self, span: slice) -> Any:
+        if span.stop > self.stop:
+            self.start, self.stop, self.held = span.start, span.stop, None
+            if self.chunk_ends is not None:
+                self.stop = int(self.chunk_ends[np.searchsorted(self.chunk_ends, span.stop)])
+            self.held = self.array[self.start : self.stop].compute()
+            self.held = self.held.tocsr() if sparse.issparse(self.held) else self.held
+        return self.held[span.start - self.start : span.stop - self.start]
 
 
 def are_counts(values: np.ndarray) -> bool:

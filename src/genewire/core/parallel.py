@@ -41,13 +41,14 @@ def parallel_map(
     if total == 1 or _is_nested():
         yield from (function(item, *shared) for item in items)
         return
-    if (client := active_client()) is not None:
+    if n_jobs != 1 and (client := active_client()) is not None:
         results = cluster_map(client, partial(_as_worker, function), items, shared)
         yield from progress(results, label, total)
         return
     jobs = (joblib.delayed(_as_worker)(function, item, *shared) for item in items)
+    backend = "sequential" if n_jobs == 1 else None  # Dask's would ignore n_jobs
     with _one_blas_thread():
-        results = joblib.Parallel(n_jobs, prefer="threads", return_as="generator")(jobs)
+        results = joblib.Parallel(n_jobs, backend, prefer="threads", return_as="generator")(jobs)
         yield from progress(results, label, total)
 
 

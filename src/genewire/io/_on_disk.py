@@ -11,6 +11,7 @@ import numpy as np
 
 from genewire import store
 from genewire.core.memory import free_bytes, require_memory
+from genewire.store.dataset import by_row
 
 _LARGE_BYTES = 2**30
 _ANNOTATIONS = ("obs", "var", "obsm", "varm", "obsp", "varp", "uns")
@@ -72,11 +73,7 @@ def _read(element: Any) -> Any:
 
 
 def _matrix(element: Any) -> Any:
-    if _by_column(element):
-        what = "A matrix stored by column (CSC) cannot be read in blocks of rows, and"
-        require_memory(2 * _bytes(element), what, "Save it by row (CSR).")
-        return _read(element).tocsr()
-    return element if hasattr(element, "dtype") else ad.io.sparse_dataset(element)
+    return element if hasattr(element, "dtype") else by_row(ad.io.sparse_dataset(element))
 
 
 def _by_column(element: Any) -> bool:

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from anndata.abc import CSCDataset
 from natsort import natsorted
 
 from genewire.core.comparisons import find_label
 from genewire.core.errors import InputError, MissingError, as_list, preview, warn
 from genewire.core.expression import Expression
 from genewire.core.groups import Groups
+from genewire.core.memory import require_memory
 
 if TYPE_CHECKING:
     from mudata import MuData
@@ -142,7 +144,7 @@ class Dataset:
                 "This object holds no expression in .X. Name a layer, or, if it holds only "
                 "networks, rank them with tl.node2vec2rank."
             )
-        return Expression.of(matrix)
+        return Expression.of(by_row(matrix))
 
     def counts(self, layer: str | None = None, *, otherwise: str = "") -> Expression:
         """Return raw counts, or refuse and name the layers that hold some."""
@@ -171,6 +173,16 @@ class Dataset:
                 "and sc.pp.log1p or with gw.pp.metacells, or name a normalised layer=."
             )
         return expression
+
+
+def by_row(matrix: Any) -> Any:
+    """Load a matrix that is on disk by column, of which each block of rows would read all."""
+    if not isinstance(matrix, CSCDataset):
+        return matrix
+    what = "A matrix stored by column (CSC) cannot be read in blocks of rows, and"
+    n_values = matrix.group["data"].shape[0]  # type: ignore[attr-defined]
+    require_memory(2 * n_values * (matrix.dtype.itemsize + 8), what, "Save it by row (CSR).")
+    return matrix.to_memory().tocsr()
 
 
 def _as_categories(column: pd.Series) -> pd.Categorical:
