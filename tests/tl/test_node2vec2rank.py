@@ -3,6 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.linalg import block_diag
 from scipy.spatial import distance
 from scipy.stats import rankdata, spearmanr
 
@@ -166,3 +167,13 @@ def test_refusals_leave_the_object_alone(options, message):
     with pytest.raises(gw.InputError, match=message):
         gw.tl.node2vec2rank(adata, **options)
     assert repr(adata) == before
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("other", ["a", "b"], ids=["the only change", "beside another"])
+def test_a_change_in_a_weak_separate_part_is_reported(form, other):
+    strong, path = random_networks(), 1e-3 * (np.eye(3, k=1) + np.eye(3, k=-1))
+    parts = {"a": [strong["a"], path], "b": [strong[other], path[[1, 0, 2]][:, [1, 0, 2]]]}
+    networks = {name: form(block_diag(*pair)) for name, pair in parts.items()}
+    with pytest.warns(UserWarning, match="3 genes score 0.*'40', '41', '42'.*edge_difference"):
+        rank(gw.from_networks(networks))

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
 from genewire import store
 from genewire.core import node2vec2rank as core
-from genewire.core.comparisons import plan_comparisons
-from genewire.core.errors import InputError, as_list, check_choice, check_integer
+from genewire.core.baselines import edge_difference
+from genewire.core.comparisons import Comparison, plan_comparisons
+from genewire.core.errors import InputError, as_list, check_choice, check_integer, preview, warn
 from genewire.core.joint_embedding import EDGES, embed
+from genewire.core.network import NetworkSet
 
 
 def node2vec2rank(
@@ -82,6 +85,8 @@ def node2vec2rank(
     if used == [1] and "euclidean" not in metrics:
         raise InputError('Cosine distance needs at least 2 dimensions. Use metrics="euclidean".')
     columns = [core.compare(positions, comparison, used, metrics) for comparison in comparisons]
+    for comparison, found in zip(comparisons, columns, strict=True):
+        _warn_of_unseen_changes(networks, comparison, found["distance"])
 
     params: dict[str, Any] = {"network": network, "strategy": strategy, "reference": reference}
     params |= {"dims": used, "metrics": metrics, "edges": edges}
@@ -90,3 +95,20 @@ def node2vec2rank(
     scree = pd.DataFrame({"dim": range(1, len(singular) + 1), "singular_value": singular})
     result.tables = {"scree": scree.assign(used=scree["dim"].isin(used)), **result.tables}
     return store.save(data, key_added, result, copy=copy)
+
+
+def _warn_of_unseen_changes(
+    networks: NetworkSet, comparison: Comparison, distances: np.ndarray
+) -> None:
+    """Name the genes that did not move although edges among them changed."""
+    still = np.flatnonzero(distances == 0)
+    if len(still) < 2:
+        return
+    parts = [a if len(still) == len(a) else a.take(still) for a in networks.networks.values()]
+    (change,) = edge_difference(parts, [comparison])
+    if len(unseen := parts[0].nodes[change["score"] > 0]):
+        warn(
+            f"{comparison.name}: {len(unseen):,} genes score 0 although their edges changed, as "
+            f"the change lies outside the leading dimensions: {preview(unseen)}. "
+            "tl.edge_difference ranks such genes."
+        )
