@@ -26,13 +26,12 @@ def wald_tests(
     # PyDESeq2 changes the warning filters on import, and warns of its own use of pandas.
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        from pydeseq2.dds import DeseqDataSet
         from pydeseq2.ds import DeseqStats
 
-        from genewire.core.deseq2.inference import BatchedInference
+        from genewire.core.deseq2.inference import BatchedInference, Model
 
         shared = {"inference": BatchedInference(n_cpus=1), "quiet": True}
-        model = DeseqDataSet(
+        model = Model(
             counts=pd.DataFrame(counts, samples).rename(columns=str),
             metadata=pd.DataFrame(index=samples),
             design=pd.DataFrame(design, samples).rename(columns=str),

@@ -1,11 +1,13 @@
 """PyDESeq2's fits of single genes, done for many genes at once."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 from pydeseq2 import utils
+from pydeseq2.dds import DeseqDataSet
 from pydeseq2.default_inference import DefaultInference
 from scipy.optimize.elementwise import find_root
 from scipy.special import digamma, gammaln, ndtr
@@ -17,6 +19,19 @@ _MAX_STEPS = 250
 _MAX_COEFFICIENT = 30
 # The slope of the log likelihood that PyDESeq2's optimiser takes for zero.
 _FLAT = 1e-5
+
+
+class Model(DeseqDataSet):
+    """PyDESeq2's model, which by itself fails if no gene varies more than Poisson counts do."""
+
+    def fit_MAP_dispersions(self) -> None:
+        """Without a trend to shrink towards, keep each gene's own estimate, as DESeq2 advises."""
+        super().fit_MAP_dispersions()
+        own = self.var["genewise_dispersions"]
+        if not (own >= 100 * self.min_disp).any():
+            self.var["dispersions"] = own
+            message = "No gene varies more than by sampling. Are the samples true replicates?"
+            warnings.warn(message, stacklevel=2)
 
 
 class BatchedInference(DefaultInference):
