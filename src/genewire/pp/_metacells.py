@@ -9,9 +9,9 @@ import pandas as pd
 from anndata import AnnData
 
 from genewire import store
+from genewire.core import memory
 from genewire.core.errors import InputError, as_list, check_choice, check_integer, preview, warn
 from genewire.core.groups import Groups
-from genewire.core.memory import require_memory
 from genewire.core.metacells.counts import log_normalise, principal_components, sum_members
 from genewire.core.metacells.selection import choose_cells, membership, neighbour_graph
 from genewire.core.parallel import progress
@@ -98,6 +98,9 @@ def metacells(
     groups = _cross(list(columns.values()))
     large = groups.sizes >= min_cells
     _require_conditions(columns, condition, groups, large, f"fewer than {min_cells} cells")
+    # A low estimate, so that a hopeless call stops before the cells are read.
+    fewest = np.minimum(groups.sizes[large] // (2 * k), min(target, max_iter // k))
+    _require_room(fewest.sum(), len(genes))
 
     points = slots.stored_coordinates(data, use_rep)
     computed = points is None
@@ -124,8 +127,7 @@ def metacells(
         warn(f"Skipped {len(skipped)} groups as too small: {preview(skipped, 20)}. {_REMEDY}")
 
     cells = np.vstack(chosen)
-    what = f"{len(cells):,} metacells x {len(genes):,} genes"
-    require_memory(12.0 * len(cells) * len(genes), what, "Lower target_metacells=, or drop genes.")
+    _require_room(len(cells), len(genes))
     members = membership(cells, counts.shape[0])
     sums = sum_members(counts, members)
     result = slots.metacell_object(data, cells, log_normalise(sums), sums)
@@ -137,6 +139,13 @@ def metacells(
     params |= {"use_rep": use_rep or "X_pca", "n_pcs": points.shape[1], "pca_computed": computed}
     slots.add_record(result, data, members, params, table)
     return result.adata
+
+
+def _require_room(n_metacells: int, n_genes: int) -> None:
+    what, size = f"Holding {n_metacells:,} metacells x {n_genes:,} genes", 12 * n_genes
+    fitting = max(memory.free_bytes(), 0) // size
+    remedy = f"About {fitting:,} metacells would fit: lower target_metacells=, or drop genes."
+    memory.require_memory(float(n_metacells) * size, what, remedy)
 
 
 def _cross(columns: list[Groups]) -> Groups:
