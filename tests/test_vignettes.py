@@ -49,7 +49,9 @@ def multimodal(saved, **_):
         assert f"{mod}: rewiring" in page
 
 
-@pytest.mark.filterwarnings("ignore::genewire.GenewireWarning", "ignore:::mudata")
+# Deprecations within mudata and scanpy are not ours to mend.
+@pytest.mark.filterwarnings("ignore:::mudata", "ignore:The set_bad function")
+@pytest.mark.filterwarnings("ignore::genewire.GenewireWarning")
 @pytest.mark.parametrize("script", sorted(FOLDER.glob("*.py")), ids=lambda path: path.stem)
 def test_vignette(script, tmp_path, monkeypatch):
     def show():
