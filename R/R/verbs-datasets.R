@@ -32,7 +32,7 @@ blockModel <- function(nNodes = 500, nCommunities = 6, regime = "degree_naive", 
 #' The release is that of 2022-07-01 (Gene Ontology Consortium, CC BY 4.0), from Bioconductor's
 #' GO.db and org.Hs.eg.db 3.16, without electronic annotations. Use a current one for a study.
 #'
-#' @return See the description.
+#' @return A named list of gene symbols.
 #' @examples
 #' pbmc()
 #' length(geneOntology())
@@ -99,7 +99,7 @@ pbmc <- function() {
 #'   links stray from the nearest nodes, from 0 to below 1.
 #' @param nCommunities For "npso". Each node's is written to `rowData["community"]`.
 #' @param rng The seed. R's own random state is neither used nor changed.
-#' @return An SingleCellExperiment with one network, whose group is the model's name.
+#' @return A SingleCellExperiment with one network, whose group is the model's name.
 #' @examples
 #' \donttest{
 #' sce <- randomGraph("pso", nNodes = 60, density = 0.1)

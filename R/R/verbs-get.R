@@ -4,9 +4,9 @@
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
-#' @param key See the description.
+#' @param key The tool's `keyAdded`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return See the description.
+#' @return A character vector.
 #' @examples
 #' \donttest{
 #' sce <- simulateCounts(nGenes = 100, nDonors = 6, nCells = 60)
@@ -84,7 +84,7 @@ getEigengenes <- function(x, group = NULL, key = "modules", mod = NULL) {
   .cross("get.eigengenes")
 }
 
-#' Return a new object with genes as observations, for `sc.leiden()` and `sc.umap()`
+#' Return a new object with genes as observations
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
@@ -95,9 +95,8 @@ getEigengenes <- function(x, group = NULL, key = "modules", mod = NULL) {
 #' @param wholeNetworks Include the networks themselves, which takes genes x genes memory unless
 #'   they are sparse.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `rowData` as `colData`, `metadata` as `reducedDims` and the default assay transposed (if
-#'   it is in memory). Each network is in `colPairs["{key}_{group}"]`, and its graph under
-#'   `neighborsKey="{key}_{group}"`.
+#' @return A `SingleCellExperiment` with genes as columns, and the networks and their neighbour
+#'   graphs in `colPairs()`.
 #' @examples
 #' \donttest{
 #' sce <- myoblasts()[1:150, ]

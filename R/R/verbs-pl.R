@@ -432,7 +432,7 @@ plotPoincare <- function(x, group = NULL, color = NULL, nLabels = 5, maxEdges = 
 #' @param key As in `getRanking()`.
 #' @param comparison As in `getRanking()`.
 #' @param nGenes How many genes to average, each scaled to mean 0 and variance 1.
-#' @param groupby An `colData` column to colour by. A line marks the 0.9 quantile of each group's
+#' @param groupby A `colData` column to colour by. A line marks the 0.9 quantile of each group's
 #'   times.
 #' @param degree The degree of the fitted polynomial.
 #' @param layer The assay or Seurat layer to read. The default is "counts" where counts are needed,

@@ -100,11 +100,9 @@ coexpression <- function(x, groupby = NULL, method = "pearson", kind = "unsigned
 #' @param nNeighbors The size of a neighbourhood in the graph between metacells.
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return A new object: log(1 + counts per 10,000) in the default assay, summed counts in
-#'   `.layers["counts"]`, the `colData` columns that are constant within every metacell, and a graph
-#'   in `colPairs["connectivities"]`. `reducedDims["metacells_membership"]` is the sparse metacells
-#'   x cells matrix, with a column for each row of `x`. `getTable()(result, "metacells")` lists
-#'   groups.
+#' @return A new `SingleCellExperiment`, or a Seurat object if `x` is one, with summed counts, log(1
+#'   + counts per 10,000), the annotations that are constant within every metacell, and the graph
+#'   "connectivities". Its result "metacells" holds the metacells x cells matrix.
 #' @examples
 #' sce <- simulateCounts(nGenes = 100, nDonors = 4, nCells = 60)
 #' levels <- deseq2(sce, groupby = "condition", sampleKey = "donor")
@@ -120,7 +118,7 @@ metacells <- function(x, groupby, k = 25, maxShared = 15, minCells = 100, target
 #' Infer one TF x gene network for each group, by PANDA (Glass et al. 2013)
 #'
 #' Writes each matrix W, transposed, to `metadata["{key_added}_{group}"]`. `getNetwork()` and the
-#' rankers see the projection `W'W`, and `getNetwork()(...).bipartite()` is W. The overlap with the
+#' rankers see the projection `W'W`, and `getNetwork(...).bipartite()` is W. The overlap with the
 #' prior is in `metadata[keyAdded]["info"]`, and the steps taken are in `getTable()`.
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a

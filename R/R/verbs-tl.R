@@ -522,7 +522,7 @@ graphletDistance <- function(x, network = "network", keyAdded = "graphlet_distan
 #' Join genes by the copies of a graphlet that they share (Windels et al. 2019)
 #'
 #' The weight of a pair is the number of induced copies that hold both, over the graphlet's size
-#' less one. The result is a network set, so `node2vec2rank()(x, network="graphlet_network")` ranks
+#' less one. The result is a network set, so `node2vec2rank(x, network="graphlet_network")` ranks
 #' genes by the change in their graphlet wiring.
 #'
 #' Writes one network for each group to `rowPairs` or `colPairs`. `getTable()` counts the edges
@@ -567,7 +567,7 @@ graphletNetwork <- function(x, graphlet, network = "network", keyAdded = "graphl
 #' An early divergent gene is far from itself already at the coarsest level: it changed community,
 #' or its community changed as a whole. A late one moves only within its community. These classes
 #' describe the top of a ranking, which noise alone also has. For p-values, use
-#' `rewiring()(method="iherd")`.
+#' `rewiring(method="iherd")`.
 #'
 #' `getRanking()` gives `score`, the distance at the level of genes, from 0 to 2; `divergence`
 #' ("early", "late" or "none"); the `spread` of the score over runs; and `distance1`, `distance2`,
@@ -682,7 +682,7 @@ latentGeometry <- function(x, network = "network", dims = c(2, 3, 5), dissimilar
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
 #' @param network The key of the network set: undirected, with weights from -1 to 1. Its topological
-#'   overlap is taken unless `coexpression()(tom=...)` has done so.
+#'   overlap is taken unless `coexpression(tom=...)` has done so.
 #' @param consensus With several groups, TRUE finds the modules that all share, FALSE each group's
 #'   own, and NULL both.
 #' @param minSize The smallest module, at most half of the genes.
@@ -720,7 +720,7 @@ modules <- function(x, network = "network", consensus = NULL, minSize = 20, deep
 #'
 #' All networks are embedded together. Each dimension and metric gives a ranking, and the score is
 #' their Borda count. It has no p-value: hubs rank high by noise alone. For p-values, use
-#' `rewiring()(method="node2vec2rank")`.
+#' `rewiring(method="node2vec2rank")`.
 #'
 #' `getRanking()` gives `score`; `agreement` among the rankings, from 0 to 1; `direction`, by
 #' whether the gene's embedding grew ("gained") or shrank ("lost"); and the Euclidean `distance` in
@@ -855,12 +855,12 @@ radialClusters <- function(x, key = "latent_geometry", dim = NULL, nClusters = N
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
 #' @param groupby The `colData` column of conditions.
 #' @param sampleKey The `colData` column of donors, or whatever else is replicated. Paired, nested
-#'   and mixed designs are recognised. NULL declares the rows independent: right for bulk samples,
-#'   and with one sample per condition, where the result then describes those samples only.
+#'   and mixed designs are recognised. NULL declares the columns independent: right for bulk
+#'   samples, and with one sample per condition, where the result then describes those samples only.
 #' @param reference Which conditions to compare, as in `node2vec2rank()`.
 #' @param strategy Which conditions to compare, as in `node2vec2rank()`.
 #' @param groups The conditions to use, in order. The default is all, in category order.
-#' @param within An `colData` column, such as cell type, for each of whose values the test is run
+#' @param within A `colData` column, such as cell type, for each of whose values the test is run
 #'   apart. Values with too little data are skipped, with a warning.
 #' @param covariates `colData` columns to regress out. A categorical one also evens out composition,
 #'   so that a shift in cell-type shares is not taken for rewiring.
@@ -871,7 +871,7 @@ radialClusters <- function(x, key = "latent_geometry", dim = NULL, nClusters = N
 #'   otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its first assay.
 #' @param maskVar The genes to test: a Boolean `rowData` column, a Boolean array or names.
 #' @param nGenes Without `maskVar`, how many genes to pick: the most often detected, in at least 5%
-#'   of the rows, or with `counts=FALSE` the most variable of those with no missing value.
+#'   of the columns, or with `counts=FALSE` the most variable of those with no missing value.
 #' @param nPermutations At most this many are used. The default is 500, or 100 with another
 #'   `method`.
 #' @param nJobs The number of parallel jobs. The default is all cores. It does not change the

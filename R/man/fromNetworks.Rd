@@ -2,7 +2,7 @@
 % Please edit documentation in R/verbs-io.R
 \name{fromNetworks}
 \alias{fromNetworks}
-\title{Make an SingleCellExperiment of networks, one for each group, aligned by node name}
+\title{Make a SingleCellExperiment of networks, one for each group, aligned by node name}
 \usage{
 fromNetworks(networks, nodes = NULL, directed = FALSE, join = NULL)
 }
@@ -24,7 +24,7 @@ An object with the nodes as \code{rowData}, no observations, and the network set
 Arrays of floats that need no aligning are shared with it, not copied.
 }
 \description{
-Make an SingleCellExperiment of networks, one for each group, aligned by node name
+Make a SingleCellExperiment of networks, one for each group, aligned by node name
 }
 \examples{
 \donttest{

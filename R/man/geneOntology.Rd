@@ -7,7 +7,7 @@
 geneOntology()
 }
 \value{
-See the description.
+A named list of gene symbols.
 }
 \description{
 The release is that of 2022-07-01 (Gene Ontology Consortium, CC BY 4.0), from Bioconductor's

@@ -10,12 +10,12 @@ getComparisons(x, key, mod = NULL)
 \item{x}{A \code{SingleCellExperiment}, \code{SummarizedExperiment} or \code{Seurat} object. Tools also take a
 matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
-\item{key}{See the description.}
+\item{key}{The tool's \code{keyAdded}.}
 
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-See the description.
+A character vector.
 }
 \description{
 List the comparisons that \code{getRanking()} can return for \code{key}

@@ -2,7 +2,7 @@
 % Please edit documentation in R/verbs-get.R
 \name{getGeneAdata}
 \alias{getGeneAdata}
-\title{Return a new object with genes as observations, for \code{sc.leiden()} and \code{sc.umap()}}
+\title{Return a new object with genes as observations}
 \usage{
 getGeneAdata(
   x,
@@ -30,12 +30,11 @@ they are sparse.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{rowData} as \code{colData}, \code{metadata} as \code{reducedDims} and the default assay transposed (if
-it is in memory). Each network is in \code{colPairs["{key}_{group}"]}, and its graph under
-\code{neighborsKey="{key}_{group}"}.
+A \code{SingleCellExperiment} with genes as columns, and the networks and their neighbour
+graphs in \code{colPairs()}.
 }
 \description{
-Return a new object with genes as observations, for \code{sc.leiden()} and \code{sc.umap()}
+Return a new object with genes as observations
 }
 \examples{
 \donttest{

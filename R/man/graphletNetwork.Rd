@@ -32,7 +32,7 @@ first.}
 }
 \description{
 The weight of a pair is the number of induced copies that hold both, over the graphlet's size
-less one. The result is a network set, so \code{node2vec2rank()(x, network="graphlet_network")} ranks
+less one. The result is a network set, so \code{node2vec2rank(x, network="graphlet_network")} ranks
 genes by the change in their graphlet wiring.
 }
 \details{

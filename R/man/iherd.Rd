@@ -69,7 +69,7 @@ group.}
 An early divergent gene is far from itself already at the coarsest level: it changed community,
 or its community changed as a whole. A late one moves only within its community. These classes
 describe the top of a ranking, which noise alone also has. For p-values, use
-\code{rewiring()(method="iherd")}.
+\code{rewiring(method="iherd")}.
 }
 \details{
 \code{getRanking()} gives \code{score}, the distance at the level of genes, from 0 to 2; \code{divergence}

@@ -58,11 +58,11 @@ which is computed if absent.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-A new object: log(1 + counts per 10,000) in the default assay, summed counts in
-\code{.layers["counts"]}, the \code{colData} columns that are constant within every metacell, and a graph
-in \code{colPairs["connectivities"]}. \code{reducedDims["metacells_membership"]} is the sparse metacells
-x cells matrix, with a column for each row of \code{x}. \code{getTable()(result, "metacells")} lists
-groups.
+A new \code{SingleCellExperiment}, or a Seurat object if \code{x} is one, with summed counts, log(1
+\itemize{
+\item counts per 10,000), the annotations that are constant within every metacell, and the graph
+"connectivities". Its result "metacells" holds the metacells x cells matrix.
+}
 }
 \description{
 Metacells share cells, so they are not independent samples. They suit \code{coexpression()}; give

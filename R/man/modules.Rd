@@ -25,7 +25,7 @@ modules(
 matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
 \item{network}{The key of the network set: undirected, with weights from -1 to 1. Its topological
-overlap is taken unless \code{coexpression()(tom=...)} has done so.}
+overlap is taken unless \code{coexpression(tom=...)} has done so.}
 
 \item{consensus}{With several groups, TRUE finds the modules that all share, FALSE each group's
 own, and NULL both.}

@@ -46,7 +46,7 @@ round the elbow of the scree plot.}
 \description{
 All networks are embedded together. Each dimension and metric gives a ranking, and the score is
 their Borda count. It has no p-value: hubs rank high by noise alone. For p-values, use
-\code{rewiring()(method="node2vec2rank")}.
+\code{rewiring(method="node2vec2rank")}.
 }
 \details{
 \code{getRanking()} gives \code{score}; \code{agreement} among the rankings, from 0 to 1; \code{direction}, by

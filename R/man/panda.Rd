@@ -62,7 +62,7 @@ names.}
 }
 \description{
 Writes each matrix W, transposed, to \code{metadata["{key_added}_{group}"]}. \code{getNetwork()} and the
-rankers see the projection \verb{W'W}, and \verb{getNetwork()(...).bipartite()} is W. The overlap with the
+rankers see the projection \verb{W'W}, and \verb{getNetwork(...).bipartite()} is W. The overlap with the
 prior is in \code{metadata[keyAdded]["info"]}, and the steps taken are in \code{getTable()}.
 }
 \examples{

@@ -29,7 +29,7 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
 \item{nGenes}{How many genes to average, each scaled to mean 0 and variance 1.}
 
-\item{groupby}{An \code{colData} column to colour by. A line marks the 0.9 quantile of each group's
+\item{groupby}{A \code{colData} column to colour by. A line marks the 0.9 quantile of each group's
 times.}
 
 \item{degree}{The degree of the fitted polynomial.}

@@ -39,7 +39,7 @@ links stray from the nearest nodes, from 0 to below 1.}
 \item{rng}{The seed. R's own random state is neither used nor changed.}
 }
 \value{
-An SingleCellExperiment with one network, whose group is the model's name.
+A SingleCellExperiment with one network, whose group is the model's name.
 }
 \description{
 Draw a network from one of the models of Windels et al. 2019, by default at their size

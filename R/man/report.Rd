@@ -34,7 +34,7 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-See the description.
+\code{NULL}.
 }
 \description{
 The page opens with the answer in plain words. Then come the design, what was dropped, the

@@ -32,8 +32,8 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 \item{groupby}{The \code{colData} column of conditions.}
 
 \item{sampleKey}{The \code{colData} column of donors, or whatever else is replicated. Paired, nested
-and mixed designs are recognised. NULL declares the rows independent: right for bulk samples,
-and with one sample per condition, where the result then describes those samples only.}
+and mixed designs are recognised. NULL declares the columns independent: right for bulk
+samples, and with one sample per condition, where the result then describes those samples only.}
 
 \item{reference}{Which conditions to compare, as in \code{node2vec2rank()}.}
 
@@ -41,7 +41,7 @@ and with one sample per condition, where the result then describes those samples
 
 \item{groups}{The conditions to use, in order. The default is all, in category order.}
 
-\item{within}{An \code{colData} column, such as cell type, for each of whose values the test is run
+\item{within}{A \code{colData} column, such as cell type, for each of whose values the test is run
 apart. Values with too little data are skipped, with a warning.}
 
 \item{covariates}{\code{colData} columns to regress out. A categorical one also evens out composition,
@@ -58,7 +58,7 @@ otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its f
 \item{maskVar}{The genes to test: a Boolean \code{rowData} column, a Boolean array or names.}
 
 \item{nGenes}{Without \code{maskVar}, how many genes to pick: the most often detected, in at least 5\%
-of the rows, or with \code{counts=FALSE} the most variable of those with no missing value.}
+of the columns, or with \code{counts=FALSE} the most variable of those with no missing value.}
 
 \item{nPermutations}{At most this many are used. The default is 500, or 100 with another
 \code{method}.}

@@ -36,6 +36,18 @@ IN_R = {
     "as": 'The form: "matrix" (sparse if the network is), "edges" (a data frame), "igraph", or '
     '"sources" for the regulators x genes matrix of [panda()].',
 }
+VALUES_IN_R = {
+    "pp.metacells": "A new `SingleCellExperiment`, or a Seurat object if `x` is one, with summed "
+    "counts, log(1 + counts per 10,000), the annotations that are constant within every metacell, "
+    'and the graph "connectivities". Its result "metacells" holds the metacells x cells matrix.',
+    "tl.embed_distances": "A list of `geometry`, `dim`, `curvature`, `coordinates`, `stress` and "
+    "`relativeStress`.",
+    "get.gene_adata": "A `SingleCellExperiment` with genes as columns, and the networks and their "
+    "neighbour graphs in `colPairs()`.",
+    "get.comparisons": "A character vector.",
+    "datasets.gene_ontology": "A named list of gene symbols.",
+    "report": "`NULL`.",
+}
 
 
 def returns(verb: str) -> str:
@@ -87,6 +99,7 @@ def definition(verb: str) -> str:
 
 def _sections(verb: str) -> dict[str, str]:
     text = in_r_words(inspect.getdoc(find(verb)) or "", verb)
+    text = re.sub(r", for `sc\..*", ".", text)  # scanpy is of no use from R
     summary, *rest = re.split(r"^(\w[\w ]*)\n-{3,}\n", text, flags=re.MULTILINE)
     return {"": summary} | dict(zip(rest[::2], rest[1::2], strict=True))
 
@@ -97,21 +110,21 @@ def _parameters(verb: str, section: str) -> list[str]:
         for names, text in re.findall(r"^(\S.*)\n((?:    .*\n?)+)", section, re.MULTILINE)
         for name in names.split(", ")
     } | IN_R
-    unsaid = "See the description."
-    return [f"@param {name} {described.get(name, unsaid)}" for name in formals(verb)]
+    described.setdefault("key", "The tool's `keyAdded`.")
+    return [f"@param {name} {described[name]}" for name in formals(verb)]
 
 
 def _value(verb: str, section: str | None) -> str:
+    if verb in VALUES_IN_R:
+        return VALUES_IN_R[verb]
     if verb.startswith("pl."):
         return "The picture as a grid grob, or the name of the file, invisibly."
     if "copy" in inspect.signature(find(verb)).parameters:
         return "`x` with the result added."
     if returns(verb) == "Network":
         return "The network, in the form that `as` names."
-    if returns(verb) == "Embedding":
-        return "A list of `geometry`, `dim`, `curvature`, `coordinates`, `stress` and `relativeStress`."
     kinds = {"pd.DataFrame": "A data frame.", "AnnData": "A `SingleCellExperiment`."}
-    return section or kinds.get(returns(verb), "See the description.")
+    return section or kinds[returns(verb)]
 
 
 def _example(verb: str, checked: set[Path]) -> list[str]:

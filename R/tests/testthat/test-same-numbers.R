@@ -77,7 +77,7 @@ test_that("all that is stored or returned equals Python's", {
   folder <- tempfile()
   dir.create(folder)
   suppressWarnings(found <- analyse())
-  reticulate::py_run_file("analysis.py", local = TRUE)$analyse(folder)
+  reticulate::py_run_file("analysis.py")$analyse(folder)
   expect_setequal(names(found), list.files(folder))
   for (name in names(found)) {
     python <- utils::read.csv(file.path(folder, name), colClasses = "character",

@@ -17,6 +17,9 @@ _PHRASES = {
     r"adata\.(obs|var)_names_make_unique\(\)": "make.unique() on them",
     r"; layers with counts: none": ", the assay that holds them",  # R sends one assay only
     r"has lost \.\w+\[": "no longer fits x, whose names or results have changed [",
+    r"\bthe rows independent\b": "the columns independent",
+    r"% of\s+the rows\b": "% of the columns",
+    r"\b([Aa])n(?= `?(\.obs|AnnData))": r"\1",
     r"\bvar_names\b": "rownames(x)",
     r"\bobs_names\b": "colnames(x)",
     r"\.obsp\b": "colPairs",
@@ -69,11 +72,15 @@ def r_name(verb: str) -> str:
 def in_r_words(text: str, verb: str) -> str:
     """Reword a message of `verb` for an R user. What stands in quotes is the user's, and stays."""
     arguments = "|".join(inspect.signature(find(verb)).parameters)
-    functions = rf"\b(?:gw\.)?((?:{'|'.join(_PREFIXES)})\.\w+|from_networks|read_networks)\b"
+    functions = (
+        rf"(?<![\w.])(?:gw\.)?((?:{'|'.join(_PREFIXES)})\.\w+|(?:from|read)_networks)\b(\()?"
+    )
     parts = re.split(r"""((?<!\w)'[^'\n]*'(?!\w)|"[^"\n]*")""", text)
     for at in range(0, len(parts), 2):
         for phrase, replacement in _PHRASES.items():
             parts[at] = re.sub(phrase, replacement, parts[at])
-        parts[at] = re.sub(functions, lambda found: f"{r_name(found[1])}()", parts[at])
+        parts[at] = re.sub(
+            functions, lambda found: r_name(found[1]) + (found[2] or "()"), parts[at]
+        )
         parts[at] = re.sub(rf"\b({arguments}|\w+(?==))\b", lambda word: camel(word[0]), parts[at])
     return "".join(parts)
