@@ -28,12 +28,7 @@ CALLS = {
 }
 
 
-LATE = {
-    "rewiring": pytest.mark.xfail(reason="It chooses its genes, in one pass, before it checks.")
-}
-
-
-@pytest.mark.parametrize("name", [pytest.param(name, marks=LATE.get(name, ())) for name in CALLS])
+@pytest.mark.parametrize("name", CALLS)
 def test_the_refusal_comes_before_the_matrix_is_read(name, monkeypatch):
     def matrix(value):
         def chunk(block_id):

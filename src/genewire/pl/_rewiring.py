@@ -49,9 +49,6 @@ def rewiring(
         if len(part := genes.loc[called & (genes["direction"] == direction), axes]):
             ax.scatter(*part.T.to_numpy(), s=16, lw=0, c=color, label=f"{direction} ({len(part)})")
     ax.axvline(0, color="0.85", lw=1, zorder=0)
-    if genes["score"].max() > 30:
-        ax.set_yscale("symlog", linthresh=10, linscale=2)
-        ax.yaxis.set_major_formatter("{x:g}")
     ax.set(xlabel="Expression (log2 fold change)", ylabel="Rewiring score", title=literal(label))
     ax.legend(title=f"FDR < {fdr:g}", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     named = genes[called].head(check_integer("n_genes", n_genes, 0))

@@ -15,7 +15,7 @@ from genewire.core.rewiring import drivers, pairs, rankers
 from genewire.core.rewiring.influence import Influence
 from genewire.core.rewiring.layout import Layout, Rows
 from genewire.core.rewiring.moments import Moments
-from genewire.core.rewiring.residuals import SCALE, Preparation, collect_moments
+from genewire.core.rewiring.residuals import SCALE, Preparation, collect_moments, require_room
 from genewire.core.rewiring.survey import Survey
 from genewire.core.significance.pvalues import adjust, level_splits, tail_share
 
@@ -73,6 +73,7 @@ def analyse(
     # More batches estimate variances better, and each costs genes x genes of memory.
     batches = int(np.clip(1.6e8 / wanted**2, 24, 96))
     layout = Layout.of(rows, comparison, batches if rows.samples is None else _MAX_SAMPLES, rng)
+    require_room(layout, wanted)
     survey = Survey.of(expression, layout.groups, layout.levels, counts=settings.counts)
     genes = _choose_genes(survey, names, settings)
     varying = genes[~survey.constant[genes]]
@@ -155,13 +156,14 @@ def _prepare(
     survey: Survey, genes: np.ndarray, names: pd.Index, *, counts: bool
 ) -> tuple[np.ndarray, Preparation]:
     """Return the columns to read, the tested genes first, and how to prepare them."""
-    if not counts:
-        return genes, Preparation(len(genes), None, 1, survey.group_means[:, genes].mean(axis=0))
-    others = survey.best_genes(names, _DEPTH_GENES, counts=True)
+    others = survey.best_genes(names, _DEPTH_GENES if counts else 0, counts=counts)
     columns = np.concatenate([genes, others[~np.isin(others, genes)]])
+    detected = survey.detected[..., columns].sum() / survey.sizes.sum()
     means = survey.group_means[:, columns].min(axis=0)
-    centre = np.log1p(means[: len(genes)] * SCALE)
-    return columns, Preparation(len(genes), survey.thinning_rates(columns), means.sum(), centre)
+    if not counts:
+        return columns, Preparation(len(genes), detected, None, 1, means)
+    rates, centre = survey.thinning_rates(columns), np.log1p(SCALE * means[: len(genes)])
+    return columns, Preparation(len(genes), detected, rates, means.sum(), centre)
 
 
 def _score(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,9 +17,9 @@ from genewire.core.rewiring.layout import FEW_ROWS, Layout
 from genewire.core.rewiring.moments import Moments, RowMoments, SummedMoments
 from genewire.core.tiles import gram
 
-# Rows are gathered up to this many entries before they are sorted by piece.
-_GATHERED_ENTRIES = 2**27
-_ROWS_PER_JOB = 4096
+# Rows are gathered up to this many non-zero values before they are sorted by piece.
+_GATHERED_VALUES = 2**25
+_ENTRIES_PER_JOB = 2**22
 # Counts are normalised to this share of the typical depth before log1p. A larger target, such
 # as the usual 10,000, mostly amplifies the step from 0 to 1, which is noise.
 SCALE = 0.5
@@ -32,6 +33,8 @@ class Preparation:
     ----------
     n_tested
         The number of leading columns to keep. The others only help to measure depth.
+    detected
+        The mean number of non-zero values in a row.
     rates
         Groups x levels x columns, the share of counts to keep. None if the values are not counts.
     depth
@@ -41,6 +44,7 @@ class Preparation:
     """
 
     n_tested: int
+    detected: float
     rates: np.ndarray | None
     depth: float
     centre: np.ndarray
@@ -78,22 +82,31 @@ class _Job(NamedTuple):
     seed: tuple[int, int]
 
 
+def require_room(layout: Layout, n_genes: int) -> None:
+    """Stop, before any data is read, if the products would not fit in memory."""
+    if not _keeps_rows(layout, n_genes):
+        n_units = len(layout.design.observed)
+        require_square(n_genes, 4 * n_units + 40, f"Testing {n_units} samples")
+
+
+def _keeps_rows(layout: Layout, n_genes: int) -> bool:
+    return len(layout.groups) <= max(FEW_ROWS, n_genes // 4)
+
+
 def collect_moments(
     expression: Expression, layout: Layout, preparation: Preparation, seed: int, n_jobs: int | None
 ) -> Moments:
     """Thin, normalise and residualise the rows, and sum their products by unit."""
-    if expression.shape[0] <= max(FEW_ROWS, preparation.n_tested // 4):
+    if _keeps_rows(layout, preparation.n_tested):
         everything = np.arange(expression.shape[0])
         job = _job(everything, sparse.csr_array(expression.to_numpy()), layout, seed)
         return _row_moments(*preparation.apply(job), layout)
     n, n_units = preparation.n_tested, len(layout.design.observed)
-    require_square(n, 4 * n_units + 40, f"Testing {n_units} samples")
     products = np.zeros((n_units, n, n), np.float32)
     terms: dict[int, np.ndarray] = {}
     crosses: dict[int, np.ndarray] = {}
-    sums = parallel_map(
-        _sums, _jobs(expression, layout, seed), preparation, n_jobs=n_jobs, label="Reading cells"
-    )
+    jobs = _jobs(expression, layout, preparation.detected, seed)
+    sums = parallel_map(_sums, jobs, preparation, n_jobs=n_jobs, label="Reading cells")
     for row, term_products, cross_products, value_products in sums:
         piece = layout.pieces[row]
         terms[piece] = terms.get(piece, 0) + term_products
@@ -109,17 +122,18 @@ def _job(rows: np.ndarray, block: sparse.csr_array, layout: Layout, seed: int) -
     return _Job(rows, block, *(values[rows] for values in known), (seed, int(rows[0])))
 
 
-def _jobs(expression: Expression, layout: Layout, seed: int) -> Iterator[_Job]:
+def _jobs(expression: Expression, layout: Layout, detected: float, seed: int) -> Iterator[_Job]:
     """Yield runs of rows from one piece each, long enough for BLAS to be efficient."""
     n_rows, n_columns = expression.shape
-    for span in slices(n_rows, max(_ROWS_PER_JOB, _GATHERED_ENTRIES // n_columns)):
+    for span in slices(n_rows, math.ceil(_GATHERED_VALUES / detected)):
         blocks = [sparse.csr_array(block) for _, block in expression.take(span).blocks()]
         gathered = sparse.vstack(blocks, format="csr")
         del blocks
         order = np.argsort(layout.pieces[span], kind="stable")
         for members in np.split(order, np.flatnonzero(np.diff(layout.pieces[span][order])) + 1):
-            for run in slices(len(members), _ROWS_PER_JOB):
+            for run in slices(len(members), max(512, _ENTRIES_PER_JOB // n_columns)):
                 yield _job(span.start + members[run], gathered[members[run]], layout, seed)
+        del gathered
 
 
 def _sums(job: _Job, preparation: Preparation) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
