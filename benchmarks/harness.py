@@ -42,6 +42,11 @@ def _measure_here(prepare, args, repeats):
     return Measurement(seconds, peak_gb(), value)
 
 
+def reset_peak():
+    """Forget the peak so far, such as that of simulating the input. Linux only."""
+    Path("/proc/self/clear_refs").write_text("5")
+
+
 def peak_gb():
     """Return this process's peak resident memory."""
     if sys.platform == "linux":  # getrusage would include the parent's peak

@@ -17,7 +17,7 @@ from sklearn.metrics import average_precision_score
 
 import genewire as gw
 from benchmarks import scenarios
-from benchmarks.harness import best_time, measure, reference_data, show
+from benchmarks.harness import best_time, measure, reference_data, reset_peak, show
 
 
 def quiet():
@@ -162,7 +162,9 @@ def plain_loop(adata, n_permutations):
 
 
 def large_call():
-    return timed_call(simulated(5000, 50_000), "donor", 500)
+    adata = simulated(5000, 50_000)
+    reset_peak()
+    return timed_call(adata, "donor", 500)
 
 
 def speed(_):
