@@ -2,6 +2,7 @@
 
 import inspect
 import random
+import re
 from collections.abc import Mapping
 from functools import cache
 
@@ -57,6 +58,14 @@ def constant():
 
 def shuffled():
     return plain()[:, np.random.default_rng(0).permutation(len(GENES))].copy()
+
+
+def ensembl():
+    """Ensembl IDs that sort as their symbols do, with the symbols in a column."""
+    adata = plain()
+    adata.var["symbol"] = GENES
+    adata.var_names = [f"ENSG{sorted(GENES).index(gene):011}" for gene in GENES]
+    return adata
 
 
 def odd_conditions():
@@ -197,8 +206,8 @@ def test_a_slice_gives_the_same_as_its_copy(name):
     assert_unchanged(parent, plain())
 
 
-# On 30 genes these always end in the same place, whatever they draw on the way.
-SETTLED = {"enrich", "radial_clusters", "spectral_clustering", "springs"}
+# On 30 genes springs are solved exactly, and the radial clusters have one best answer.
+SETTLED = {"radial_clusters", "springs"}
 
 
 @pytest.mark.parametrize("name", [name for name in taking("rng") if name not in SETTLED])
@@ -244,6 +253,60 @@ def test_three_observations_are_refused_with_the_minimum(name):
     with pytest.raises(InputError, match=r"(minimum is|fewer than|at least|needs) \d"):
         run(name, adata)
     assert_unchanged(adata, before)
+
+
+@pytest.mark.parametrize("name", ON_EXPRESSION)
+def test_a_missing_value_is_passed_over_or_refused(name):
+    adata = plain()
+    adata.X[7, 1] = np.nan
+    adata.layers["counts"] = np.where(np.isnan(adata.X), np.nan, adata.layers["counts"])
+    if name in ("coexpression", "panda", "soft_threshold"):
+        numbers = [
+            frame.select_dtypes("number") for frame in result(name, run(name, adata)).values()
+        ]
+        assert all(np.isfinite(frame).all(axis=None) for frame in numbers)
+    else:
+        with pytest.raises(InputError, match=r"'7SK'|none negative or missing"):
+            run(name, adata)
+
+
+@pytest.mark.parametrize("name", taking("gene_symbols"))
+def test_ensembl_ids_stop_against_symbols_until_a_column_is_named(name):
+    with pytest.raises(InputError, match=r"(?s)(?=.*'ENSG\d+')(?=.*'(HLA-A|007)').*gene_symbols="):
+        run(name, ready(ensembl, name))
+    adata = run(name, ready(ensembl, name), gene_symbols="symbol")
+    for part, frame in result(name, adata).items():
+        numbers = (f.select_dtypes("number") for f in (frame, expected(name)[part]))
+        np.testing.assert_allclose(*numbers, atol=1e-6)
+
+
+ON_NETWORKS = [name for name in taking("network") if TOOLS[name].after]
+
+
+@pytest.mark.parametrize("name", ON_NETWORKS)
+@pytest.mark.parametrize("n_genes", [2, 4])
+def test_a_tiny_network_gives_a_result_or_the_minimum(name, n_genes):
+    """Dimensions and numbers of clusters are left at their defaults, which exceed the genes."""
+    path = np.eye(n_genes, k=1) + np.eye(n_genes, k=-1)
+    adata = gw.from_networks({"a": path, "b": (1 - np.eye(n_genes)) / 2})
+    adata.var["prior"] = np.arange(n_genes, dtype=float)
+    needed = {
+        key: TOOLS[name].options[key]
+        for key in {"graphlet", "score", "top"} & {*TOOLS[name].options}
+    }
+    try:
+        TOOLS[name].verb(adata, key_added="found", **needed)
+    except InputError as error:
+        assert re.search(r"at least 4", str(error))  # noqa: PT017
+    else:
+        for (kind, *_), frame in stored(adata, "found").items():
+            placed = frame[frame["module"] != "unassigned"] if "module" in frame else frame
+            assert kind == "table" or placed.notna().all(axis=None), placed
+
+
+@pytest.mark.parametrize("name", [name for name in TOOLS if TOOLS[name].after])
+def test_genes_reordered_between_two_steps_change_nothing(name):
+    assert_same(result(name, run(name, ready(plain, name)[:, ::-1])), expected(name))
 
 
 @pytest.mark.parametrize("name", IN_PLACE)

@@ -75,7 +75,7 @@ VALUES = {rewiring: "counts", metacells: "counts", deseq2: "counts", coexpressio
 def _small_blocks():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(expression, "_BLOCK_ENTRIES", 1)
-        patch.setattr(residuals, "_GATHERED_ENTRIES", 1)
+        patch.setattr(residuals, "_GATHERED_VALUES", 2**16)
         yield
 
 
@@ -144,3 +144,10 @@ def test_a_file_by_column_is_refused_if_it_cannot_be_loaded(tmp_path, monkeypatc
     monkeypatch.setattr(memory, "free_bytes", lambda: 10**6)
     with pytest.raises(TooLargeError, match=r"Save it by row \(CSR\)"):
         gw.pp.metacells(ad.read_h5ad(tmp_path / "cells.h5ad", backed="r"), None)
+
+
+@pytest.mark.parametrize("tool", VALUES, ids=lambda tool: tool.__name__)
+def test_a_slice_of_a_backed_object_is_refused_before_it_is_read(tool, folder):
+    adata = ad.read_h5ad(folder / f"{VALUES[tool]}.dense.h5ad", backed="r")
+    with pytest.raises(ValueError, match="would be read whole"):
+        tool(adata[100:])

@@ -138,6 +138,11 @@ class Dataset:
 
     def expression(self, layer: str | None = None) -> Expression:
         """Return `.X` or a layer, unread."""
+        if self.adata.isbacked and self.adata.is_view:
+            raise InputError(
+                "A slice of a backed object would be read whole. Pass the object itself with "
+                "groups= and mask_var=, or call .to_memory() on the slice."
+            )
         matrix = self.adata.X if layer is None else self.matrix(layer, "layers")
         if matrix is None or not self.adata.n_obs:
             raise InputError(
