@@ -226,7 +226,7 @@ def _usual_width(rows: Sequence[Sequence[str]]) -> int:
 def _find_delimiter(lines: list[str]) -> str:
     def regular_lines(delimiter: str) -> int:
         rows = []
-        for line in lines:
+        for line in (line for line in lines if delimiter in line):
             with suppress(csv.Error):
                 rows.append(_split(line, delimiter))
         width = _usual_width(rows)
