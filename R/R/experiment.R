@@ -72,7 +72,8 @@
     for (name in names(changes$varp)) SingleCellExperiment::rowPair(x, name) <- changes$varp[[name]]
     for (name in names(changes$obsp)) SingleCellExperiment::colPair(x, name) <- changes$obsp[[name]]
     for (name in names(changes$obsm)) {
-      SingleCellExperiment::reducedDim(x, sub("^X_pca$", "PCA", name)) <- changes$obsm[[name]]
+      usual <- sub("^X_pca$", "PCA", name)
+      SingleCellExperiment::reducedDim(x, usual) <- changes$obsm[[name]]
     }
   }
   x

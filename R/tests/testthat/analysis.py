@@ -60,7 +60,7 @@ def analyse(folder: str) -> None:
         "table": gw.get.table(a, "enrich"),
         "network": gw.get.network(a, "stim", key="panda"),
         "skeleton": gw.get.skeleton(a, "first", "stim"),
-        "modules": gw.get.modules(a),
+        "members": gw.get.modules(a),
         "eigengenes": gw.get.eigengenes(a),
         "embedding": gw.get.joint_embedding(a, "ctrl"),
         "degrees": gw.get.graphlet_degrees(a, "ctrl"),

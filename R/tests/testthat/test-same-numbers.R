@@ -49,7 +49,7 @@ analyse <- function() {
     table = getTable(x, "enrich"),
     network = getNetwork(x, "stim", key = "panda"),
     skeleton = getSkeleton(x, "first", "stim"),
-    modules = getModules(x),
+    members = getModules(x),
     eigengenes = getEigengenes(x),
     embedding = getJointEmbedding(x, "ctrl"),
     degrees = getGraphletDegrees(x, "ctrl"),
@@ -86,7 +86,7 @@ test_that("all that is stored or returned equals Python's", {
     r <- as.data.frame(if (isS4(r)) as.matrix(r) else r)
     expect_equal(dim(r), dim(python) - 0:1, label = name)
     if (is.data.frame(found[[name]])) expect_equal(names(r), names(python)[-1], label = name)
-    if (name %in% c("ranking", "modules")) expect_equal(rownames(r), python[[1]])
+    if (name %in% c("ranking", "members")) expect_equal(rownames(r), python[[1]])
     text <- !vapply(r, function(column) is.numeric(column) || is.logical(column), NA)
     flat <- function(columns, as) unlist(lapply(columns, as), use.names = FALSE)
     expect_identical(flat(r[text], as.character), flat(python[-1][text], c), label = name)
