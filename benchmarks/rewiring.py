@@ -163,6 +163,9 @@ def plain_loop(adata, n_permutations):
 
 def large_call():
     adata = simulated(5000, 50_000)
+    adata.X.data = np.random.default_rng(0).binomial(adata.X.data, 0.12).astype(np.float32)
+    adata.X.eliminate_zeros()  # about 16% remain, as in droplet data
+    adata.X = adata.X.copy()
     reset_peak()
     return timed_call(adata, "donor", 500)
 

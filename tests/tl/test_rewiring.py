@@ -167,6 +167,7 @@ def test_within_tests_each_cell_type_and_lists_those_skipped():
     )
     assert len(called(changed) & planted(types["changed"])) >= 8
     assert not called(same)
+    assert gw.get.ranking(adata, "rewiring", comparison="same").equals(same)
     assert len(gw.get.table(adata, "rewiring", name="dropped")) == 1
 
 

@@ -60,7 +60,13 @@ def load_ranking(result: Result, comparison: Any = None) -> pd.DataFrame:
 
 
 def pick_label(labels: Sequence[str], wanted: Any, argument: str) -> str:
-    """Return the label asked for, which may be left unsaid if there is only one."""
+    """Return the label asked for, which may be left unsaid if there is only one.
+
+    "B: stim vs ctrl" also answers to "B", and "stim vs ctrl" to "stim", if no other label does.
+    """
+    starting = [label for label in labels if label.startswith((f"{wanted}: ", f"{wanted} vs "))]
+    if wanted is not None and len(starting) == 1 and str(wanted) not in labels:
+        return starting[0]
     if wanted is None and len(labels) > 1:
         raise InputError(f"There are several. Pass {argument}=, one of {preview(labels, 50)}.")
     return labels[0 if wanted is None else find_label(labels, wanted, argument)]

@@ -18,7 +18,7 @@ from genewire.core.rewiring.moments import Moments, RowMoments, SummedMoments
 from genewire.core.tiles import gram
 
 # Rows are gathered up to this many non-zero values before they are sorted by piece.
-_GATHERED_VALUES = 2**25
+_GATHERED_VALUES = 2**24
 _ENTRIES_PER_JOB = 2**22
 # Counts are normalised to this share of the typical depth before log1p. A larger target, such
 # as the usual 10,000, mostly amplifies the step from 0 to 1, which is noise.
