@@ -98,7 +98,8 @@ def _calibration(stored: Stored, label: str) -> str:
 
 def _tables(stored: Stored) -> list[Table]:
     """Return a tool's own tables, then what it found for each node outside a ranking."""
-    result, found = stored.result, []
+    result = stored.result
+    found: list[Table] = []
     for name, frame in result.tables.items():
         if list(frame) == ["comparison", "test", "reference"]:
             continue

@@ -52,5 +52,5 @@ def text(value: Any) -> str:
     if pd.isna(value):
         return ""
     if isinstance(value, float | np.floating):
-        return f"{value:.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
+        return f"{value:.0f}" if 100 <= abs(float(value)) < 1e12 else f"{value:.3g}"
     return str(value)
