@@ -129,6 +129,20 @@ def test_a_large_input_reaches_each_worker_once(client, tmp_path):
     assert [arrivals[worker] for worker in set(workers)] == [1] * N_WORKERS
 
 
+def test_a_slow_job_does_not_hold_up_the_rest(client, tmp_path):
+    def job(at):
+        """The first job lasts until most of the others have run."""
+        (tmp_path / str(at)).touch()
+        deadline = time.monotonic() + 60
+        while at == 0 and len([*tmp_path.iterdir()]) < 25 and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return len([*tmp_path.iterdir()]) >= 25
+
+    with on(client):
+        first, *_ = parallel_map(job, range(40))
+    assert first
+
+
 def test_one_job_at_a_time_stays_here(client):
     with joblib.parallel_config(backend="dask"):
         assert set(parallel_map(lambda _: os.getpid(), range(3), n_jobs=1)) == {os.getpid()}

@@ -27,13 +27,19 @@ def cluster_map(
     client: Any, function: Callable[..., R], items: Iterable[Any], shared: tuple[Any, ...]
 ) -> Iterator[R]:
     """Yield `function(item, *shared)` in order. Dask reruns the jobs of a worker that dies."""
+    from distributed import wait
+
     # Unlike scattered data, a task's result can be made again when its workers are gone.
     inputs = _submit(client, partial(tuple, shared))
     pending: deque[Any] = deque()
     try:
         for item in items:
             pending.append(_submit(client, partial(_job, function, item), inputs))
-            if len(pending) >= _JOBS_PER_THREAD * max(sum(client.nthreads().values()), 1):
+            # Waiting for the oldest job would idle the other workers, and Dask frees their inputs.
+            unfinished = [future for future in pending if not future.done()]
+            if len(unfinished) >= _JOBS_PER_THREAD * max(sum(client.nthreads().values()), 1):
+                wait(unfinished, return_when="FIRST_COMPLETED")
+            while pending and pending[0].done():
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
