@@ -164,3 +164,16 @@ def test_bad_input_is_named(options, message):
     with pytest.raises(gw.InputError, match=message):
         gw.tl.enrich(adata, SETS, **options)
     assert "enrich" not in adata.uns
+
+
+def test_an_enrichment_of_a_replaced_ranking_is_not_passed_off_as_current(modular, tmp_path):
+    gw.pp.coexpression(modular, "condition", power=2)
+    gw.tl.node2vec2rank(modular)
+    gw.tl.enrich(modular, "module", key="node2vec2rank", method="ora")
+    gw.tl.node2vec2rank(modular)
+    assert len(gw.get.table(modular[:, ::-1], "enrich")) == 3
+    gw.tl.node2vec2rank(modular, dims=2)
+    with pytest.warns(gw.GenewireWarning, match="describes an earlier 'node2vec2rank'"):
+        gw.get.table(modular, "enrich")
+    with pytest.warns(gw.GenewireWarning, match="Left out of this report: 'enrich'"):
+        gw.report(modular, tmp_path / "report.html")

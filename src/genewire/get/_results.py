@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from genewire import store
-from genewire.core.errors import InputError, check_choice
+from genewire.core.errors import InputError, check_choice, warn
 from genewire.core.network import Network
 
 
@@ -90,4 +90,8 @@ def load_result(adata: store.Container, key: str, mod: str | None) -> store.Resu
     from genewire import tl
 
     run_first = f"tl.{key}" if key in tl.__all__ else None  # type: ignore[attr-defined]
-    return store.load(store.Dataset(adata, mod), key, run_first=run_first)
+    data = store.Dataset(adata, mod)
+    result = store.load(data, key, run_first=run_first)
+    if stale := store.staleness(data, key, result):
+        warn(stale)
+    return result

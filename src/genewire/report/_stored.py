@@ -72,6 +72,9 @@ def gather(
             except MissingError as error:
                 unreadable.append(f"Left out of this report: {error}")
                 continue
+            if stale := store.staleness(data, key, result):
+                unreadable.append(f"Left out of this report: {stale}")
+                continue
             found.append(Stored(data, key, result, symbols if result.axis == "var" else {}))
             sources = {result.params.get("network"), result.params.get("key")}
             queue += [source for source in tools if source in sources and source not in queue]

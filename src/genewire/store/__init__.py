@@ -4,7 +4,15 @@ from genewire.store.dataset import Container, Dataset
 from genewire.store.networks import load_networks, network_result, new_container
 from genewire.store.rankings import load_ranking, pick_label, ranked_labels, ranking_result
 from genewire.store.result import Result
-from genewire.store.slots import FORMAT_VERSION, load, save, stored_tools, stored_version
+from genewire.store.slots import (
+    FORMAT_VERSION,
+    load,
+    save,
+    staleness,
+    stored_digest,
+    stored_tools,
+    stored_version,
+)
 
 __all__ = [
     "FORMAT_VERSION",
@@ -20,6 +28,8 @@ __all__ = [
     "ranked_labels",
     "ranking_result",
     "save",
+    "staleness",
+    "stored_digest",
     "stored_tools",
     "stored_version",
 ]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -98,6 +99,24 @@ def stored_version(data: Dataset, key: str) -> str:
     return str(data.adata.uns[key]["version"])
 
 
+def stored_digest(data: Dataset, key: str) -> str:
+    """Return a mark that changes when a result is replaced by a different one; "" if absent."""
+    return str(data.adata.uns[key]["digest"]) if key in stored_tools(data) else ""
+
+
+def staleness(data: Dataset, key: str, result: Result) -> str | None:
+    """Say so if the result that this one was made from has since been replaced."""
+    made_from = result.info.get("source_digest")
+    if made_from and stored_digest(data, result.params["key"]) not in ("", made_from):
+        return f"{key!r} describes an earlier {result.params['key']!r}. Run {result.tool} again."
+    return None
+
+
+def _digest(columns: Iterable[Any]) -> str:
+    arrays = (np.asarray(getattr(values, "codes", values), np.float32) for values in columns)
+    return sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
+
+
 def _entries(record: Mapping[str, Any]) -> list[_Entry]:
     return [_Entry(*map(str, row)) for row in np.reshape(record["slots"], (-1, 6))]
 
@@ -131,6 +150,7 @@ def _encode(data: Dataset, key: str, result: Result) -> tuple[dict[str, Any], di
         "tables": result.tables,
         "table_order": list(result.tables),
         "info": result.info,
+        "digest": _digest(value for entry, value in writes.items() if entry.part == "columns"),
     }
     return encoding.storable(record), writes
 

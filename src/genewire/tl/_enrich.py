@@ -126,6 +126,7 @@ def enrich(
         tables = _cluster_tables(_clusterings(source), collection, annotated_only)
 
     result = store.Result("tl.enrich", data.names(), params)
+    result.info["source_digest"] = store.stored_digest(data, key)
     ordered = (
         t.sort_values(["pval", "score", "gene_set"], ascending=[True, False, True]) for t in tables
     )

@@ -161,6 +161,8 @@ def rewiring(
     params |= {"strategy": strategy, "within": within, "covariates": as_list(covariates)}
     params |= {"counts": counts, "method": method, "layer": layer, "n_genes": n_genes}
     params |= {"n_permutations": n_permutations, "rng": settings.seed}
+    picked = mask_var if mask_var is None or isinstance(mask_var, str) else "a list of genes"
+    params |= {"mask_var": picked, "groups": None if groups is None else conditions.labels}
     result = _result(outcomes, names, conditions.labels, params)
     result.tables["dropped"] = pd.DataFrame(dropped, columns=["comparison", "note"])
     return store.save(data, key_added, result, copy=copy)
