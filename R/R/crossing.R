@@ -20,7 +20,7 @@
   reply <- .signal(.python()$call(verb, slots, sent, output))
 
   if (!is.null(reply[["results"]])) {
-    .storeResults(input$x, arguments[["mod"]], .unpack(reply[["results"]], typed = TRUE))
+    .storeResults(view, .unpack(reply[["results"]], typed = TRUE))
   } else if (!is.null(reply[["object"]])) {
     like <- if (verb == "pp.metacells") input$x
     .newObject(.unpack(reply[["object"]], typed = TRUE), like, arguments[["mod"]])

@@ -57,7 +57,7 @@
   # Python refuses to write over the user's own entries, for which it needs only their names.
   uns <- lapply(view$uns[!duplicated(names(view$uns))], function(entry) list())
   uns[names(records)] <- lapply(records, function(record) {
-    record[setdiff(names(record), c("matrices", "dtypes", "assay"))]
+    record[setdiff(names(record), c("matrices", "columns", "dtypes", "assay"))]
   })
   packed <- c(lapply(slots[c("obsm", "varm", "obsp", "varp")], .packDict), list(
     obs = .packFrame(slots$obs, view$cells),
@@ -83,7 +83,10 @@
 # NULL if the value is gone or does not cover the object's rows, which Python then reports.
 .storedValue <- function(view, record, entry) {
   value <- record$matrices[[entry$name]]
-  if (entry$slot %in% c("obs", "var")) {
+  if (entry$slot == "var" && !is.null(record[["columns"]])) {
+    at <- match(view$genes, rownames(record$columns))
+    value <- if (!anyNA(at)) record$columns[[entry$name]][at]
+  } else if (entry$slot %in% c("obs", "var")) {
     value <- view[[entry$slot]][[entry$name]]
   } else if (!is.null(value)) {
     value <- .follow(value, .axisNames(view, entry$slot), square = endsWith(entry$slot, "p"))
@@ -107,8 +110,7 @@
   do.call(`[`, c(list(value, at), others, drop = FALSE))
 }
 
-.storeResults <- function(x, mod, results) {
-  view <- .view(x, mod)
+.storeResults <- function(view, results) {
   changes <- list()
   set <- function(slot, name, value) changes[[slot]][name] <<- list(value)
   for (key in names(results)) {
@@ -131,6 +133,10 @@
         record$matrices[[entry$name]] <- value
       }
     }
+    # subset() of SeuratObject 5.0 gives genes the feature metadata of others, so keep a named copy.
+    if (!is.null(view$tag)) {
+      record$columns <- .frame(lapply(results[[key]]$values[["var"]], .untyped), view$genes)
+    }
     set("uns", key, record)
     changes$axes <- c(changes[["axes"]], record$axis)
   }
@@ -151,7 +157,7 @@
   }
   slots$var <- c(slots$var, slots$varm)
   x <- .view(x, NULL)$write(slots[c("obs", "var", "obsm", "obsp", "varp", "uns")])
-  .storeResults(x, NULL, slots$results)
+  .storeResults(.view(x, NULL), slots$results)
 }
 
 .assign <- function(container, values) {

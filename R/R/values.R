@@ -63,7 +63,7 @@
   if (isS4(x) && (methods::is(x, "sparseMatrix") || .isSparseOnDisk(x))) {
     x <- .asColumnSparse(x)
     return(list(
-      kind = "sparse", i = .asArray(x@i), p = .asArray(x@p), x = .asArray(x@x),
+      kind = "sparse", i = .toNumpy(x@i), p = .toNumpy(x@p), x = .toNumpy(x@x),
       shape = as.list(dim(x)), dtype = dtype %||% "float64"
     ))
   }
@@ -78,6 +78,17 @@
   if (anyNA(x)) x[is.na(x)] <- NaN
   if (is.null(dim(x))) dim(x) <- length(x)
   x
+}
+
+# Copy in pieces, so that R need not make room on its heap for a second copy.
+.toNumpy <- function(x, piece = 2^17) {
+  numpy <- reticulate::import("numpy", convert = FALSE)
+  copy <- numpy$empty(length(x), if (is.integer(x)) "int32" else "float64")
+  fill <- .python()$fill
+  for (start in seq(0, by = piece, length.out = ceiling(length(x) / piece))) {
+    fill(copy, start, .asArray(x[(start + 1):min(start + piece, length(x))]))
+  }
+  copy
 }
 
 .isSparseOnDisk <- function(x) {

@@ -104,9 +104,10 @@ test_that("matrices and graphs are aligned by name", {
 
 test_that("a large sparse matrix is never made dense", {
   n <- 1e5
-  ring <- Matrix::sparseMatrix(1:n, c(2:n, 1), x = 1)
+  ring <- Matrix::sparseMatrix(1:n, c(2:n, 1), x = as.double(1:n))
   ring <- ring + Matrix::t(ring)
-  expect_identical(getNetwork(fromNetworks(list(ring = ring)))@i, ring@i)
+  found <- getNetwork(fromNetworks(list(ring = ring)))
+  expect_identical(`dimnames<-`(found, list(NULL, NULL)), ring)
 })
 
 test_that("transform still serves data frames", {

@@ -32,6 +32,11 @@ def call(verb: str, slots: Any, arguments: Any, output: str | None = None) -> di
     return reply | {"warnings": list(messages)}
 
 
+def fill(array: Any, start: float, piece: Any) -> None:
+    """Copy a piece of an R vector into its place."""
+    array[int(start) : int(start) + len(piece)] = piece
+
+
 def _run(verb: str, slots: Any, packed: Any, output: str | None) -> dict[str, Any]:
     if verb.startswith("pl.") and "matplotlib.pyplot" not in sys.modules:
         import matplotlib
