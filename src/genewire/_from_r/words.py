@@ -47,7 +47,7 @@ def find(verb: str) -> Callable[..., Any]:
 def verbs() -> list[str]:
     """List the functions that the R package offers."""
     inner = [f"{m}.{name}" for m in _PREFIXES for name in getattr(genewire, m).__all__]
-    return inner + [name for name in _TOP_LEVEL if name in genewire.__all__]
+    return [*inner, *_TOP_LEVEL]
 
 
 def camel(name: str) -> str:

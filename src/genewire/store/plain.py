@@ -43,7 +43,7 @@ def results(adata: AnnData, keys: Iterable[str]) -> dict[str, Any]:
     return found
 
 
-def dismantle(adata: AnnData) -> dict[str, Any]:
+def dismantle(adata: Any) -> dict[str, Any]:
     """Return the results, and by slot all else, with expression as genes x observations."""
     found = results(adata, records(adata))
     owned = {(e.slot, e.name) for key in found for e in _entries(adata.uns[key])}
