@@ -127,6 +127,7 @@ def test_a_large_input_reaches_each_worker_once(client, tmp_path):
     arrivals = Counter(map(int, log.read_text().split()))
     assert found == tuple(range(40))
     assert [arrivals[worker] for worker in set(workers)] == [1] * N_WORKERS
+    assert client.amm.running()
 
 
 def test_a_slow_job_does_not_hold_up_the_rest(client, tmp_path):

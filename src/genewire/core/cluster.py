@@ -32,10 +32,13 @@ def cluster_map(
     # Unlike scattered data, a task's result can be made again when its workers are gone.
     inputs = _submit(client, partial(tuple, shared))
     pending: deque[Any] = deque()
+    # Dask's active memory manager would free copies of the inputs, only to send them again.
+    if managed := client.amm.running():
+        client.amm.stop()
     try:
         for item in items:
             pending.append(_submit(client, partial(_job, function, item), inputs))
-            # Waiting for the oldest job would idle the other workers, and Dask frees their inputs.
+            # Waiting for the oldest job would idle the other workers.
             unfinished = [future for future in pending if not future.done()]
             if len(unfinished) >= _JOBS_PER_THREAD * max(sum(client.nthreads().values()), 1):
                 wait(unfinished, return_when="FIRST_COMPLETED")
@@ -45,6 +48,8 @@ def cluster_map(
             yield pending.popleft().result()
     finally:
         client.cancel([inputs, *pending])
+        if managed:
+            client.amm.start()
 
 
 def _submit(client: Any, task: Callable[..., Any], *futures: Any) -> Any:
