@@ -43,17 +43,18 @@ def rewiring(
     _, label, genes = _load(adata, key, comparison, mod)
     called = genes["padj"] < check_between("fdr", fdr, 0, 1)
     ax = new_axes(ax, (6.2, 4.2))
-    axes = ["log2_fold_change", "score"]
-    ax.scatter(*genes.loc[~called, axes].T.to_numpy(), s=7, lw=0, c=MUTED, label="not significant")
+    x, y = "log2_fold_change", "score"
+    rest = genes[~called]
+    ax.scatter(rest[x], rest[y], s=7, lw=0, c=MUTED, label="not significant")
     for direction, color in _DIRECTIONS.items():
-        if len(part := genes.loc[called & (genes["direction"] == direction), axes]):
-            ax.scatter(*part.T.to_numpy(), s=16, lw=0, c=color, label=f"{direction} ({len(part)})")
+        if len(part := genes[called & (genes["direction"] == direction)]):
+            ax.scatter(part[x], part[y], s=16, lw=0, c=color, label=f"{direction} ({len(part)})")
     ax.axvline(0, color="0.85", lw=1, zorder=0)
     ax.set(xlabel="Expression (log2 fold change)", ylabel="Rewiring score", title=literal(label))
     ax.legend(title=f"FDR < {fdr:g}", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     named = genes[called].head(check_integer("n_genes", n_genes, 0))
     names = shown_names(store.Dataset(adata, mod), named.index, gene_symbols)
-    place_labels(ax, named[axes].to_numpy(), names)
+    place_labels(ax, named[[x, y]].to_numpy(), names)
     return finish(ax, show)
 
 

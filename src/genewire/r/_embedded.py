@@ -67,7 +67,7 @@ def _to_r(r: Any, value: Any) -> Any:
     if isinstance(value, list):
         return r.baseenv["list"](*(_to_r(r, item) for item in value))
     if isinstance(value, np.ndarray):
-        vector = r.FloatSexpVector.from_memoryview(memoryview(value.ravel("F")))
+        vector = r.FloatSexpVector.from_memoryview(value.ravel("F").data)
         vector.do_slot_assign("dim", r.IntSexpVector(value.shape))
         return vector
     return value

@@ -157,7 +157,7 @@ def rewiring(
         if codes is not None and (left_out := (codes < 0).sum()):
             dropped.append(("all", f"{left_out:,} observations are left out by their {column!r}."))
 
-    params = {"groupby": groupby, "sample_key": sample_key, "reference": reference}
+    params: dict[str, Any] = {"groupby": groupby, "sample_key": sample_key, "reference": reference}
     params |= {"strategy": strategy, "within": within, "covariates": as_list(covariates)}
     params |= {"counts": counts, "method": method, "layer": layer, "n_genes": n_genes}
     params |= {"n_permutations": n_permutations, "rng": settings.seed}

@@ -50,7 +50,9 @@ def correlate(expression: Expression, genes: pd.Index, method: str) -> Correlati
         matrix = pairwise_correlation(values.T, centred, method)
         return Correlation(DenseNetwork(matrix, genes), constant)
     factor = unit_factor(values, method)
-    return Correlation(FactoredNetwork(factor, genes, Link()), ~factor.any(axis=1))
+    return Correlation(
+        FactoredNetwork(factor, genes, Link()), np.count_nonzero(factor, axis=1) == 0
+    )
 
 
 def unit_factor(values: np.ndarray, method: str = "pearson") -> np.ndarray:

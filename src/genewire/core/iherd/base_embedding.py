@@ -53,7 +53,7 @@ def embed_coarsest(graphs: np.ndarray, base: str, dim: int, rng: np.random.Gener
     """Embed the graphs in one frame of `dim` dimensions."""
     vectors = BASES[base](graphs)
     # Leaving out the directions that no community uses lets more graphs fit without distortion.
-    left, singular, _ = np.linalg.svd(np.vstack(vectors), full_matrices=False)
+    left, singular, _ = np.linalg.svd(np.vstack(list(vectors)), full_matrices=False)
     return unit(project((left * singular).reshape(*graphs.shape[:2], -1), dim, rng))
 
 

@@ -89,7 +89,7 @@ def embed(
     tops = np.zeros((*coarsest.shape[:2], dim))
     tops[..., : -half - 1] = embed_coarsest(coarsest, settings.base, dim - half - 1, rng)
     sides = neighbours(block_diag(*coarsest))
-    weights = refine.train(settings.refiner, np.vstack(tops), sides, settings.epochs)
+    weights = refine.train(settings.refiner, np.vstack(list(tops)), sides, settings.epochs)
     weights, model = weights.astype(np.float32), refine.REFINERS[settings.refiner]
 
     found = []

@@ -71,7 +71,7 @@ def dense(graph: Any) -> np.ndarray:
     return (graph.toarray() if sparse.issparse(graph) else graph).astype(np.float64)
 
 
-def quotient(top: Any, bottom: np.ndarray) -> np.ndarray:
+def quotient(top: Any, bottom: Any) -> np.ndarray:
     """Divide, with 0 where the divisor is 0."""
     return top / np.where(bottom == 0, np.inf, bottom)
 

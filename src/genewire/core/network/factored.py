@@ -29,7 +29,7 @@ class FactoredNetwork(Network):
         super().__init__(nodes)
         self.factor = np.ascontiguousarray(factor)
         self.link = link
-        self._constant = ~self.factor.any(axis=1)
+        self._constant = np.count_nonzero(self.factor, axis=1) == 0
         self._kept: list[np.ndarray] = []
 
     def block(

@@ -135,7 +135,7 @@ class Scorer:
             if not len(drivers):
                 return np.maximum(scores, 0)
             waiting[drivers] = False
-            for gene in drivers:
+            for gene in drivers.tolist():
                 edges = self._influence.edges(gene)
                 change = contrast @ edges.scores
                 pattern -= np.outer(change, self._weights[gene])

@@ -81,7 +81,7 @@ def changed_pairs(
     """Return the most changed pairs, their p-values, and those adjusted for all `n_pairs`."""
     tail = np.concatenate([gene.tail for gene in genes])
     tail = tail[np.argsort(-np.abs(tail["t"]), kind="stable")]
-    beyond = np.cumsum(sum(gene.null_counts.astype(int) for gene in genes)[::-1])[::-1]
+    beyond = np.sum([gene.null_counts for gene in genes], axis=0, dtype=int)[::-1].cumsum()[::-1]
     n_null = n_pairs * min(n_permutations, _PERMUTATIONS)
     pvalues = (1 + beyond[_bin(tail["t"] ** 2)]) / (1 + n_null)
     adjusted = adjust(pvalues, n_pairs)

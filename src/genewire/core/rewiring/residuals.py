@@ -118,8 +118,8 @@ def collect_moments(
 
 
 def _job(rows: np.ndarray, block: sparse.csr_array, layout: Layout, seed: int) -> _Job:
-    known = layout.groups, layout.levels, layout.weights, layout.covariates
-    return _Job(rows, block, *(values[rows] for values in known), (seed, int(rows[0])))
+    known = layout.groups[rows], layout.levels[rows], layout.weights[rows], layout.covariates[rows]
+    return _Job(rows, block, *known, (seed, int(rows[0])))
 
 
 def _jobs(expression: Expression, layout: Layout, detected: float, seed: int) -> Iterator[_Job]:
