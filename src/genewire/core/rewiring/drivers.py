@@ -67,7 +67,7 @@ def summarise(gene: int, edges: Edges, influence: Influence, programmes: Program
     by_unit = edges.influence @ programmes.weights
     # Each unit is held against the usual pattern of the others. With its own noise in that
     # pattern, the noisier side would seem the stronger.
-    own_part = by_unit / influence.moments.mass.sum()
+    own_part = by_unit * influence.moments.pooling[:, None]
     strength = influence.whiten @ (by_unit * (programmes.loadings[gene] - own_part)).sum(axis=1)
     patterns, rows = influence.whiten @ by_unit, edges.scores / np.sqrt(edges.variance)
     sums = (_sums(part, influence.contrasts) for part in (patterns, rows))

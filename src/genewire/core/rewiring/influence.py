@@ -61,13 +61,12 @@ class Influence:
         self.whiten = (basis * roots / moments.mass).astype(np.float32)
         sides = np.array([~design.observed, design.observed])
         self.side_means = (sides / (sides @ moments.mass)[:, None]).astype(np.float32)
-        self._pool = np.full(len(roots), 1 / moments.mass.sum(), np.float32)
         self._half_squares = moments.squares / 2
 
     def edges(self, gene: int) -> Edges:
         """Return one gene's edges. The influence on r is `x y - r (x^2 + y^2) / 2`."""
         products = self.moments.products(gene)
-        pooled = self._pool @ products
+        pooled = self.moments.pooling @ products
         influence = self._half_squares + self._half_squares[:, [gene]]
         influence *= -pooled
         influence += products

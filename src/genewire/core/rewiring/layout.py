@@ -81,10 +81,9 @@ class Layout:
         n, groups = len(rows.groups), _recode(rows.groups)
         few = n <= FEW_ROWS
         samples = np.arange(n) if rows.samples is None else rows.samples
-        # Strata restrict the permutations if samples do not cut across them. Many independent
-        # rows are instead dealt into batches that each hold every stratum.
+        # Strata restrict the permutations, unless samples cut across them.
         whole = _count(_cross(samples, rows.strata)) == _count(samples)
-        fixed = rows.strata if whole and (few or rows.samples is not None) else np.zeros(n, int)
+        fixed = rows.strata if whole else np.zeros(n, int)
         design = Design.of(rows.groups, comparison, rows.samples, fixed)
         kind, own = design.kind, design.units
 
@@ -93,7 +92,7 @@ class Layout:
         separate = np.bincount(groups).min() >= _ROWS_PER_TERM * terms
         fits = own if large else groups if separate else np.zeros(n, int)
         if not few and _count(own) > max_units:
-            batches = _deal(samples, groups, fixed, rows.strata, max_units / _count(own), rng)
+            batches = _deal(samples, groups, fixed, max_units / _count(own), rng)
             design = Design.of(rows.groups, comparison, batches, fixed)
         covariates = np.column_stack([np.eye(_count(groups))[groups], rows.covariates])
         if n - np.linalg.matrix_rank(covariates[:10_000]) < 6:
@@ -109,7 +108,6 @@ def _deal(
     samples: np.ndarray,
     groups: np.ndarray,
     fixed: np.ndarray,
-    strata: np.ndarray,
     share: float,
     rng: np.random.Generator,
 ) -> np.ndarray:
@@ -124,10 +122,10 @@ def _deal(
     for column in seen.T:
         kinds = _cross(kinds, column)
     batches, taken = np.empty(len(first), int), 0
+    least = 2 if fixed.any() else 4
     for kind in range(_count(kinds)):
         members = rng.permutation(np.flatnonzero(kinds == kind))
-        members = members[np.argsort(strata[first][members], kind="stable")]
-        count = min(len(members), max(4, round(share * len(members))))
+        count = min(len(members), max(least, round(share * len(members))))
         batches[members] = taken + np.arange(len(members)) % count
         taken += count
     return batches[samples]

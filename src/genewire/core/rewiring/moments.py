@@ -20,6 +20,8 @@ class Moments(ABC):
         Each unit's summed weight, less the share that the regression took.
     precision
         Each unit's effective number of rows.
+    pooling
+        Weights that turn the units' products into one correlation, by precision and not by side.
     squares
         Units x genes, the diagonal of the products.
     varies
@@ -35,6 +37,7 @@ class Moments(ABC):
         left = np.maximum(1 - ranks / np.bincount(layout.fits), 1e-3)[layout.fits]
         self.mass = np.bincount(units, layout.weights * left)
         self.precision = self.mass**2 / np.bincount(units, layout.weights**2 * left)
+        self.pooling = (self.precision / self.mass / self.precision.sum()).astype(np.float32)
         members = np.eye(groups.max() + 1)[groups].T
         variances = members @ squares / (members @ self.mass)[:, None]
         self.varies = (variances > 1e-5 * sizes / self.mass.sum()).all(axis=0)
@@ -71,7 +74,7 @@ class SummedMoments(Moments):
 
         thread_map(rescale, range(len(products)))
         self._products = products
-        self._pooled = self.total(np.ones(len(products), bool)) / np.float32(self.mass.sum())
+        self._pooled = np.tensordot(self.pooling, products, 1)
 
     def products(self, gene: int) -> np.ndarray:
         return self._products[:, gene]
@@ -103,4 +106,4 @@ class RowMoments(Moments):
         return gram(self._rows[units @ self._members > 0].T)
 
     def pooled_dot(self, vectors: np.ndarray) -> np.ndarray:
-        return self._rows.T @ (self._rows @ vectors) / np.float32(self.mass.sum())
+        return self._rows.T @ ((self.pooling @ self._members)[:, None] * (self._rows @ vectors))
