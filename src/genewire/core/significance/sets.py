@@ -18,8 +18,8 @@ def permutation_test(
     """Ask whether each set's genes score higher than they do when the labels are permuted.
 
     Whole permutations keep the correlation between genes, which preranked tests ignore. A set's
-    statistic is its genes' mean excess over the mean of all genes in the same split, so a change
-    that touches every gene does not make every set significant.
+    genes are measured against the mean and spread of all genes in the same split (Efron and
+    Tibshirani 2007), so a set does not stand out by holding its share of many changed genes.
 
     Parameters
     ----------
@@ -38,6 +38,7 @@ def permutation_test(
     table = np.column_stack([scores, null]).astype(np.float64)
     evidence = np.minimum(-np.log10(tail_share(table, null)), _CAP)
     evidence -= evidence.mean(axis=0)
+    evidence /= np.maximum(evidence.std(axis=0), 1e-12)
     sizes = np.array([len(genes) for genes in members])
     averages = sparse.csr_array(
         (np.repeat(1 / sizes, sizes), np.concatenate(members), np.cumsum([0, *sizes])),
