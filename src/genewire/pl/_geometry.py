@@ -64,7 +64,7 @@ def stress(
     ax.scatter(best["dim"], best["relative_stress"], 220, "none", edgecolors="black", label="best")
     ax.set(xlabel="Dimension", ylabel="Relative stress", xticks=table["dim"].unique())
     ax.set(title=f"{literal(group)}: {best['geometry']}", ylim=(0, None))
-    ax.legend(frameon=False)
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return finish(ax, show)
 
 
