@@ -38,7 +38,7 @@ for (step in plan$steps) {
   names(step$options) <- gsub("_(.)", "\\\\U\\\\1", names(step$options), perl = TRUE)
   call <- as.call(c(as.name(step$name), quote(x), step$options))
   cat(system.time(suppressMessages(suppressWarnings(found <- eval(call))))[["elapsed"]], "")
-  if (is(found, "SingleCellExperiment") && step$name != "metacells") x <- found
+  if (!grepl("^(get|plot|metacells)", step$name)) x <- found
 }
 """
 
