@@ -84,7 +84,7 @@ def steps(n_genes, folder):
         "tl.diffusion": thin | {"score": "rewiring_score"},
         "tl.compare_diffusions": {"known": genes[:20], "top": 20},
         "tl.springs": thin,
-        "tl.latent_geometry": thin,
+        "tl.latent_geometry": {},
         "tl.radial_clusters": {},
         "get.ranking": {"key": "rewiring"},
         "get.table": {"key": "rewiring"},
