@@ -24,7 +24,7 @@ COMMANDS = [
     "graphlets interactome",
     "graphlet_paper",
     "iherd repeatability moved early-late regulators speed",
-    "geometry speed",
+    "geometry speed --sizes 500 2080",
     "geometry naming",
     "geometry landmarks",
     "geometry whole",
