@@ -2,7 +2,13 @@
 
 from genewire.store.dataset import Container, Dataset
 from genewire.store.networks import load_networks, network_result, new_container
-from genewire.store.rankings import load_ranking, pick_label, ranked_labels, ranking_result
+from genewire.store.rankings import (
+    comparison_table,
+    load_ranking,
+    pick_label,
+    ranked_labels,
+    ranking_result,
+)
 from genewire.store.result import Result
 from genewire.store.slots import (
     FORMAT_VERSION,
@@ -19,6 +25,7 @@ __all__ = [
     "Container",
     "Dataset",
     "Result",
+    "comparison_table",
     "load",
     "load_networks",
     "load_ranking",

@@ -35,9 +35,14 @@ def ranking_result(
             fields = fields | {f: np.where(constant, b, fields[f]) for f, b in blanks.items()}
             fields["constant"] = constant
         result.columns[comparison.name] = fields
-    sides = [(c.name, groups[c.test], groups[k]) for c in comparisons for k in c.reference]
-    result.tables["comparisons"] = pd.DataFrame(sides, columns=["comparison", "test", "reference"])
+    result.tables["comparisons"] = comparison_table(comparisons, groups)
     return result
+
+
+def comparison_table(comparisons: Sequence[Comparison], groups: Sequence[str]) -> pd.DataFrame:
+    """List each comparison's test group beside each of its reference groups."""
+    sides = [(c.name, groups[c.test], groups[k]) for c in comparisons for k in c.reference]
+    return pd.DataFrame(sides, columns=["comparison", "test", "reference"])
 
 
 def ranked_labels(result: Result) -> list[str]:

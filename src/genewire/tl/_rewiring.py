@@ -184,6 +184,5 @@ def _result(
             comparison.name: getattr(outcome, table) for comparison, outcome in outcomes.items()
         }
         result.tables[table] = pd.concat(parts, names=["comparison"]).reset_index("comparison")
-    sides = [(c.name, groups[c.test], groups[k]) for c in outcomes for k in c.reference]
-    result.tables["comparisons"] = pd.DataFrame(sides, columns=["comparison", "test", "reference"])
+    result.tables["comparisons"] = store.comparison_table(list(outcomes), groups)
     return result
