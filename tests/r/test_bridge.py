@@ -81,6 +81,17 @@ def test_a_thread_can_start_r():
     assert python(code).split() == [r.version()] * 2
 
 
+@pytest.mark.parametrize("path", [None, "/my/libraries"])
+def test_processes_started_after_r_load_the_libraries_they_did_before(path, monkeypatch):
+    monkeypatch.delenv("LD_LIBRARY_PATH", raising=False)
+    child = "import os, ssl; print(os.environ.get('LD_LIBRARY_PATH'))"
+    code = (
+        "import subprocess, sys; from genewire import r; r.version();"
+        f"subprocess.run([sys.executable, '-c', {child!r}], check=True)"
+    )
+    assert python(code, **({"LD_LIBRARY_PATH": path} if path else {})).strip() == str(path)
+
+
 def test_the_evaluator_can_be_replaced():
     names, evaluate = [], _embedded.evaluate
     before = r.set_evaluator(lambda name, given: names.append(name) or evaluate(name, given))

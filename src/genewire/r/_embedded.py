@@ -3,8 +3,11 @@
 It uses rpy2's low-level interface, so it neither reads nor changes the user's converters.
 """
 
+import os
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -27,13 +30,25 @@ def evaluate(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
 @cache
 def _start() -> tuple[Any, Any]:
     r = _import_rinterface()
-    with r.openrlib.rlock, warnings.catch_warnings():
+    with r.openrlib.rlock, warnings.catch_warnings(), _library_path_kept():
         warnings.filterwarnings("ignore", "R is not initialized by the main thread")
         r.initr()
         environment = r.baseenv["new.env"](parent=r.baseenv)
         for path in sources():
             r.baseenv["sys.source"](path, environment)
     return r, environment
+
+
+@contextmanager
+def _library_path_kept() -> Iterator[None]:
+    """Undo rpy2's export of R's library path, with which a worker loads the system's libpython."""
+    before = os.environ.get("LD_LIBRARY_PATH")
+    try:
+        yield
+    finally:
+        os.environ.pop("LD_LIBRARY_PATH", None)
+        if before is not None:
+            os.environ["LD_LIBRARY_PATH"] = before
 
 
 def _import_rinterface() -> Any:
