@@ -9,7 +9,7 @@ import anndata as ad
 import numpy as np
 import pandas as pd
 import scanpy as sc
-from scipy import sparse
+from scipy import sparse, stats
 
 import genewire as gw
 from benchmarks.harness import reference_data, show
@@ -137,10 +137,27 @@ def cell_cycle(n_sets, rng):
     adata.obs["shuffled"] = rng.permutation(adata.obs["phase"].to_numpy())
     for labels in ("phase", "shuffled"):
         table = compare(adata, sets, rng, labels, strategy="cyclic")
+        above = gw.get.table(adata, "skeletons")["n_above_noise"].median()
         for comparison, part in table.groupby("comparison"):
             calls = (part[["padj", "padj_conserved", "padj_shared"]] <= 0.05).sum().to_dict()
-            rows.append({"labels": labels, "comparison": comparison, **calls})
+            rows.append({"labels": labels, "comparison": comparison, **calls, "above noise": above})
     show(f"Cell-cycle phases: calls at FDR 0.05 among {len(sets)} sets", rows)
+
+
+def steadiness(n_sets, rng):
+    """Sets are random genes, or one gene's closest partners, in random halves of the mice."""
+    mice = ad.read_h5ad(reference_data() / "wgcna_mouse_liver.h5ad")
+    adata = split(mice[:, np.isfinite(mice.X).all(axis=0)], (129, 129), rng)
+    scores, sets, rows = stats.zscore(adata.X), {}, []
+    for at, size in enumerate(rng.integers(20, 101, n_sets)):
+        closest = np.argsort(-abs(scores.T @ scores[:, rng.integers(adata.n_vars)]))
+        sets[str(at)] = adata.var_names[(closest if at % 2 else rng.permutation(closest))[:size]]
+    for stop in ("elbow", "auto"):
+        gw.tl.skeletons(adata, sets, groupby="group", stop=stop)
+        edges = gw.get.table(adata, "skeletons").groupby("gene_set")["n_edges"]
+        ratio = edges.max() / edges.min()
+        rows.append({"stop": stop, "median ratio": ratio.median(), "over 2": (ratio > 2).mean()})
+    show(f"Edges kept in two halves of one population, {n_sets} sets", rows)
 
 
 def spectral_gaps(n_sets, rng):
@@ -167,7 +184,7 @@ def spectral_gaps(n_sets, rng):
 
 
 def main():
-    parts = ["false_calls", "planted", "cell_cycle", "gaps"]
+    parts = ["false_calls", "planted", "cell_cycle", "steadiness", "gaps"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--cases", nargs="+", help="the false-call cases to run")
@@ -183,6 +200,8 @@ def main():
         planted(args.sets, args.repeats, rng)
     if "cell_cycle" in args.parts:
         cell_cycle(args.sets, rng)
+    if "steadiness" in args.parts:
+        steadiness(args.sets, rng)
     if "gaps" in args.parts:
         spectral_gaps(args.sets, rng)
 

@@ -152,8 +152,21 @@ def test_with_few_samples_only_the_default_tells_structure_from_noise(n_samples)
 
 def test_with_many_samples_the_default_stops_at_the_elbow():
     values = modules(np.random.default_rng(0), 400, 40, 1)
-    default, literal = skeleton_of(values, "auto"), skeleton_of(values, "elbow")
-    assert (default.stop, default.n_edges) == ("elbow", literal.n_edges)
+    default = skeleton_of(values, "auto")
+    assert default.stop == "elbow"
+    assert 39 < default.n_edges <= 4 * 45
+
+
+def test_a_slight_bend_in_the_dense_part_does_not_move_the_default_elbow():
+    counts = stopping.edge_counts(142, 10011)
+    sharp = 0.12 * np.exp(-(counts - 141) / 150) - 4e-5 * counts
+    curves = [sharp + bend * np.maximum(counts - 5000, 0) for bend in (0, 2.5e-5)]
+    literal, default = (
+        [counts[stopping.elbow_of(rule, counts, errors)] for errors in curves]
+        for rule in ("elbow", "auto")
+    )
+    assert literal[1] > 5 * literal[0]
+    assert default[1] == pytest.approx(default[0], rel=0.3)
 
 
 @given(seeds)

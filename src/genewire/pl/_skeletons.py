@@ -12,12 +12,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
 from genewire import store
-from genewire.core.elbow import find_elbow
 from genewire.core.errors import InputError, as_list, check_between
 from genewire.core.skeleton.distances import Graph
 from genewire.core.skeleton.model import Skeleton, at_one_density, edges_at
 from genewire.core.skeleton.sparsifiers import edge_resistances
-from genewire.core.skeleton.stopping import edge_counts
+from genewire.core.skeleton.stopping import edge_counts, elbow_of
 from genewire.pl._axes import GAINED, LOST, MUTED, finish, literal, new_axes
 from genewire.store.skeletons import StoredSkeletons
 
@@ -58,7 +57,8 @@ def skeleton_error(
         raise InputError("This skeleton has no error curve. Run tl.skeletons without density=.")
     ax = new_axes(ax)
     removed = _percent_removed(skeleton, skeleton.counts)
-    elbow = find_elbow(removed, skeleton.errors)
+    rule = store.load(store.Dataset(adata, mod), key).params["stop"]
+    elbow = elbow_of(rule, skeleton.counts, skeleton.errors)
     ax.plot(removed, skeleton.errors, color="black")
     ax.plot(removed[elbow], skeleton.errors[elbow], "o", color=LOST, label="Elbow")
     _mark_stop(ax, skeleton)

@@ -75,8 +75,8 @@ def skeletons(
     stop
         "elbow" is the paper's rule: the bend in the median error of predicting each gene from
         its neighbours. With no more samples than genes it reflects only the number of samples.
-        "auto" ignores it there, and never keeps more edges than there are pairs that outweigh
-        shuffled data, beyond the tree that keeps the genes connected.
+        "auto" ignores it there, fits it more steadily elsewhere, and never keeps more edges than
+        there are pairs that outweigh shuffled data, beyond a tree.
     sparsifier
         "greedy" is described above. "sampling" draws edges in proportion to that same product
         (Spielman and Srivastava), and "threshold" keeps the heaviest. Both may disconnect genes.

@@ -59,6 +59,15 @@ def pairs_above_noise(scores: np.ndarray, weights: np.ndarray, rng: np.random.Ge
     return int((adjust(tail_share(observed, noise)) <= _FDR).sum())
 
 
+def elbow_of(rule: str, counts: np.ndarray, errors: np.ndarray) -> int:
+    """Return where the error curve bends.
+
+    With equal weights, as in the paper, the fit flips between the sharp bend near the tree and a
+    slight one in the long, dense part. "auto" gives each doubling of the edges the same weight.
+    """
+    return find_elbow(-counts, errors, None if rule == "elbow" else 1 / counts)
+
+
 def choose_count(
     rule: str, counts: np.ndarray, errors: np.ndarray, above_noise: int, n: int, n_samples: int
 ) -> tuple[int, str]:
@@ -67,7 +76,7 @@ def choose_count(
     A gene with as many neighbours as samples is fitted exactly, so with no more samples than
     genes the elbow tells the number of samples. "auto" ignores it there.
     """
-    elbow = int(counts[find_elbow(-counts, errors)])
+    elbow = int(counts[elbow_of(rule, counts, errors)])
     if rule == "elbow":
         return elbow, "elbow"
     if not above_noise:
