@@ -156,6 +156,17 @@ def test_a_shift_in_cell_types_is_rewiring_only_without_the_covariate():
         assert len(called(run(adata, sample_key=sample_key, covariates="cell_type"))) <= 1
 
 
+def test_lesser_notes_on_many_cell_types_share_one_warning():
+    adata = log_scale(120, np.random.default_rng(0))
+    adata.obs["type"] = np.repeat(list("wxyz"), 30)
+    adata.X[::30, 7] = np.nan
+    options = {"sample_key": None, "counts": False, "n_permutations": 9}
+    with pytest.warns(gw.GenewireWarning, match="^w: .* x: .* 2 more notes") as caught:
+        gw.tl.rewiring(adata, "condition", within="type", **options)
+    assert len(caught) == 1
+    assert len(gw.get.table(adata, "rewiring", name="dropped")) == 4
+
+
 def test_within_tests_each_cell_type_and_lists_those_skipped():
     types = {"changed": simulate(), "same": simulate(n_rewired=0), "rare": simulate()[::400]}
     adata = ad.concat(types, label="cell_type", index_unique="-")
@@ -208,7 +219,7 @@ def test_many_paired_samples_of_one_row_each():
 def test_missing_values_are_left_out_or_named():
     adata = log_scale(60, np.random.default_rng(0))
     adata.X[3, 7] = np.nan
-    with pytest.warns(gw.GenewireWarning, match="missing values: '7'"):
+    with pytest.warns(gw.GenewireWarning, match="missing values and are not tested: '7'"):
         assert "7" not in run(adata, sample_key=None, counts=False).index
     with pytest.raises(gw.InputError, match="missing values: '7'"):
         run(adata, sample_key=None, counts=False, mask_var=np.ones(12, bool))

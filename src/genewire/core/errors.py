@@ -4,7 +4,7 @@ import logging
 import sys
 import warnings
 from collections.abc import Collection, Iterable
-from itertools import islice, takewhile
+from itertools import takewhile
 from numbers import Real
 from traceback import walk_stack
 from typing import Any
@@ -43,12 +43,11 @@ def preview(names: Iterable[Any], limit: int = 5) -> str:
     """List the first few names, for a message.
 
     >>> preview("abcd", limit=2)
-    "'a', 'b', ..."
+    "'a', 'b' and 2 more"
     """
-    shown = [repr(str(name)) for name in islice(names, limit + 1)]
-    if len(shown) > limit:
-        shown[-1] = "..."
-    return ", ".join(shown) or "none"
+    names = list(names)
+    shown = ", ".join(repr(str(name)) for name in names[:limit]) or "none"
+    return f"{shown} and {len(names) - limit:,} more" if len(names) > limit else shown
 
 
 def check_choice(name: str, value: Any, allowed: Collection[Any]) -> None:

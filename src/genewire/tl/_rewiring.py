@@ -147,8 +147,7 @@ def rewiring(
         dropped += [(comparison.name, note) for note in notes]
     if not outcomes:
         raise InputError(f"No value of {within!r} can be tested. {': '.join(dropped[0])}")
-    for name, note in dropped:
-        warn(f"{name}: {note}")
+    _warn_of_dropped(dropped, {comparison.name for comparison in outcomes}, key_added)
     for column, codes in (
         (groupby, conditions.codes),
         (sample_key, samples),
@@ -166,6 +165,16 @@ def rewiring(
     result = _result(outcomes, names, conditions.labels, params)
     result.tables["dropped"] = pd.DataFrame(dropped, columns=["comparison", "note"])
     return store.save(data, key_added, result, copy=copy)
+
+
+def _warn_of_dropped(dropped: list[tuple[str, str]], tested: set[str], key: str) -> None:
+    """Name each skipped comparison. Lesser notes, of which each cell type has some, share one."""
+    for name, note in dropped:
+        if name not in tested:
+            warn(f"{name}: {note}")
+    if notes := [f"{name}: {note}" for name, note in dropped if name in tested]:
+        more = f' {len(notes) - 2} more notes are in get.table(adata, "{key}", name="dropped").'
+        warn(" ".join(notes[:2]) + (more if notes[2:] else ""))
 
 
 def _result(

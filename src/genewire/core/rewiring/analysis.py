@@ -106,16 +106,21 @@ def analyse(
         "n_permutations": len(splits) - 1,
         "exhaustive": len(splits) == design.n_splits,
     }
-    flagged = {"are constant in a group": names[table.index[table["constant"]]]}
+    untested = {"are constant in a group": names[table.index[table["constant"]]]}
     if settings.mask is None:
-        flagged["have missing values"] = names[survey.incomplete]
+        untested["have missing values"] = names[survey.incomplete]
+    notes = [
+        f"{len(out):,} genes {why} and are not tested: {preview(out)}."
+        for why, out in untested.items()
+        if len(out)
+    ]
     return Outcome(
         table,
         pd.DataFrame(scores[1:].T, index=varying).reindex(genes, fill_value=0),
         _pair_table(edges, tested).assign(pval=pval, padj=padj),
         _pair_table(np.concatenate([gene.partners for gene in found]), tested),
         pd.DataFrame([summary]),
-        [f"{len(out):,} genes {why}: {preview(out)}." for why, out in flagged.items() if len(out)],
+        notes,
     )
 
 
