@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.distance import cdist
 
 from genewire.core.geometry import radial, stress
+from genewire.core.geometry.paths import path_lengths
 from genewire.core.geometry.space import Points, centred, geodesics
 
 seeds = st.integers(0, 10_000)
@@ -34,14 +37,29 @@ def test_error_matches_the_textbook_distances(seed, curvature, rows):
     np.testing.assert_allclose(points.distances(slice(None), slice(None)), expected, atol=1e-8)
     error = np.triu(expected - distances)[:rows] ** 2
     assert stress.squared_error(distances[:rows], points) == pytest.approx(error.sum(), rel=1e-9)
+    objective = stress._Objective(distances[:rows], points, free_curvature=False)
+    assert 2 * objective(objective.start).value == pytest.approx(error.sum(), rel=1e-5)
+
+
+@given(seeds, st.sampled_from([2, 3, 10]))
+def test_path_lengths_match_dijkstra(seed, degree):
+    rng = np.random.default_rng(seed)
+    lengths = rng.uniform(0.3, 1.2, (40, 40)).clip(0.5, 1) * (rng.random((40, 40)) < degree / 40)
+    lengths, sources = sparse.csr_array(lengths), rng.permutation(40)[:9]
+    np.testing.assert_allclose(path_lengths(lengths, sources), dijkstra(lengths, indices=sources))
 
 
 @pytest.mark.parametrize("curvature", [0, 0.4, -2])
 def test_gradient_matches_finite_differences(curvature):
     distances, points = problem(0, curvature, n=8)
     objective = stress._Objective(distances, points, free_curvature=True)
+
+    def value(point):
+        normal, curvature = objective.unpack(point)
+        return stress.squared_error(distances, Points(normal.T, curvature)) / 2
+
     steps = 1e-6 * np.eye(len(objective.start))
-    up, down = ([objective(objective.start + h).value for h in side] for side in (steps, -steps))
+    up, down = ([value(objective.start + h) for h in side] for side in (steps, -steps))
     gradient = objective(objective.start).gradient
     np.testing.assert_allclose(gradient, np.subtract(up, down) / 2e-6, atol=1e-5)
 

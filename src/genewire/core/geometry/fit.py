@@ -1,14 +1,16 @@
 """Fit one geometry in one dimension to a distance matrix.
 
 Stress has many local minima. Several starts compete on a core of the nodes, and the other nodes
-join the winner. Nodes that are caught in the wrong place then jump, and all settle together.
+join the winner. At both stages, nodes that are caught in the wrong place jump. Then all settle.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from genewire.core.geometry.chart import stereographic
 from genewire.core.geometry.closed_form import classical_mds, hydra, wilson
+from genewire.core.geometry.pairs import pair_lengths
 from genewire.core.geometry.space import Points, centred, unit
 from genewire.core.geometry.stress import minimise_stress
 
@@ -25,34 +27,51 @@ def fit_native(
 
     `distances` is square, or holds the first rows only. Its nodes must be in random order.
     """
-    rng = np.random.default_rng(seed)
+    rng, free = np.random.default_rng(seed), curvature is None
+    distances, scale = _in_single_precision(distances)
+    curvature = curvature and curvature * scale**2
     square = np.ascontiguousarray(distances[:, : len(distances)])
     core = np.ascontiguousarray(square[:CORE, :CORE])
-    free = curvature is None
 
     starts = (_jittered(s, core, rng) for s in _starts(core, geometry, dim, curvature, rng))
     fits = [minimise_stress(core, s, free_curvature=free, tolerance=_NEAR) for s in starts]
-    points = _polished(core, min(fits, key=lambda fit: fit[1])[0], free, rng)
+    points = _settled(core, *min(fits, key=lambda fit: fit[1]), free, rng)
+    points = _polished(core, points, free)
     if len(square) > len(core):
-        points = _polished(square, placed(square[:CORE], points, rng), free, rng)
-    return points if square.shape == distances.shape else placed(distances, points, rng)
-
-
-def _polished(square: np.ndarray, points: Points, free: bool, rng: np.random.Generator) -> Points:
-    # The last steps gain little, and cost more the more pairs there are.
-    tolerance = float(np.clip(1e-4 * (len(square) / CORE) ** 2, 2e-5, 1e-3))
-    points = _settled(square, points, free, rng)
-    return minimise_stress(square, points, free_curvature=free, tolerance=tolerance)[0]
+        points = _polished(square, _placed(square[:CORE], points, rng), free)
+    if square.shape != distances.shape:
+        points = _placed(distances, points, rng)
+    return points.scaled(scale)
 
 
 def placed(rows: np.ndarray, landmarks: Points, rng: np.random.Generator) -> Points:
     """Add the nodes that have no row of their own."""
-    return _settled(rows, _extended(centred(landmarks), rows, rng), False, rng)
+    rows, scale = _in_single_precision(rows)
+    return _placed(rows, landmarks.scaled(1 / scale), rng).scaled(scale)
 
 
-def _settled(rows: np.ndarray, points: Points, free: bool, rng: np.random.Generator) -> Points:
-    """Descend, and let nodes jump for as long as that pays."""
-    points, error = minimise_stress(rows, points, free_curvature=free, tolerance=_NEAR)
+def _in_single_precision(distances: np.ndarray) -> tuple[np.ndarray, float]:
+    """Return distances of the order of 1, and their unit: a power of 2, which adds no rounding."""
+    scale = 2.0 ** round(np.log2(distances[0].max() or 1))
+    return (distances / scale).astype(np.float32), scale
+
+
+def _polished(square: np.ndarray, points: Points, free: bool) -> Points:
+    # The last steps gain little, and cost more the more pairs there are.
+    tolerance = float(np.clip(1e-3 * (len(square) / CORE) ** 2, 5e-4, 6e-3))
+    return minimise_stress(square, points, free_curvature=free, tolerance=tolerance)[0]
+
+
+def _placed(rows: np.ndarray, landmarks: Points, rng: np.random.Generator) -> Points:
+    start = _extended(centred(landmarks), rows, rng)
+    fit = minimise_stress(rows, start, free_curvature=False, tolerance=_NEAR)
+    return _settled(rows, *fit, False, rng)
+
+
+def _settled(
+    rows: np.ndarray, points: Points, error: float, free: bool, rng: np.random.Generator
+) -> Points:
+    """Let the nodes of a fit jump and descend again, for as long as that pays."""
     for _ in range(_JUMP_ROUNDS):
         start = _jumped(centred(points), rows, rng)
         jumped, after = minimise_stress(rows, start, free_curvature=free, tolerance=_NEAR)
@@ -66,7 +85,7 @@ def _settled(rows: np.ndarray, points: Points, free: bool, rng: np.random.Genera
 def _starts(
     core: np.ndarray, geometry: str, dim: int, curvature: float | None, rng: np.random.Generator
 ) -> Iterator[Points]:
-    flat, extent = classical_mds(core, dim), core.max()
+    flat, extent = classical_mds(core, dim), float(core.max())
     if geometry == "euclidean":
         yield flat
     elif geometry == "spherical":
@@ -75,7 +94,7 @@ def _starts(
         yield Points(flat.normal, curvature or extent**-2)
     else:
         final = curvature or -((8 / extent) ** 2)
-        yield hydra(core, dim, final)
+        yield hydra(core.astype(np.float64), dim, final)
         # Points pass each other easily in flat space, and hardly at all once it is strongly bent.
         for share in (0.01, 0.06, 0.3):
             flat = _relaxed(Points(flat.normal, share * final), core, rng)
@@ -116,7 +135,8 @@ def _jumped(points: Points, distances: np.ndarray, rng: np.random.Generator) -> 
     directions = unit(rng.standard_normal((_SITES, points.normal.shape[1])))
     sites = directions * rng.choice(points.radii, (_SITES, 1))
     every = Points(np.vstack([points.normal, sites]), points.curvature)
-    offered, wanted = every.distances(slice(m), slice(None)), distances.copy()
+    x, weights, *_ = stereographic(np.ascontiguousarray(every.normal.T), every.curvature)
+    offered, wanted = pair_lengths(x, weights, every.curvature, m), distances.copy()
     for matrix in (offered, wanted):  # a node's distance to itself must not hold it in place
         np.fill_diagonal(matrix, distances[:, :m].mean(axis=0))
     outward = np.zeros(n + _SITES), np.zeros(n)

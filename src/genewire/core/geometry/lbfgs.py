@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.blas import daxpy, ddot
 
-_MEMORY = 8
-_WINDOW = 10
+_MEMORY = 12
+# Numbers of steps, each with the share of `enough` that so many steps must gain.
+_STALLS = ((10, 1.0), (3, 0.04))
 _MAX_STEPS = 1000
+_LENGTHS = [0.3**k for k in range(10)]
 
 
 class Evaluation(NamedTuple):
@@ -25,10 +27,10 @@ def minimise(
     start: np.ndarray,
     enough: Callable[[float], float],
 ) -> Evaluation:
-    """Descend for as long as ten steps gain more than `enough(value)`."""
+    """Descend for as long as ten steps gain more than `enough(value)`, and three do not stall."""
     here = evaluate(start)
     history: list[tuple[np.ndarray, np.ndarray, float]] = []
-    values = [here.value]
+    values = [np.inf] * 10 + [here.value]
     for _ in range(_MAX_STEPS):
         there = _line_search(evaluate, here, _direction(here, history))
         if there is None:
@@ -41,7 +43,8 @@ def minimise(
             history = [*history[1 - _MEMORY :], (step, change, overlap)]
         here = there
         values.append(here.value)
-        if len(values) > _WINDOW and values[-1 - _WINDOW] - here.value < enough(here.value):
+        least = enough(here.value)
+        if any(values[-1 - steps] - here.value < share * least for steps, share in _STALLS):
             break
     return here
 
@@ -64,7 +67,7 @@ def _line_search(
     evaluate: Callable[[np.ndarray], Evaluation], here: Evaluation, direction: np.ndarray
 ) -> Evaluation | None:
     slope = ddot(here.gradient, direction)
-    for length in 0.3 ** np.arange(10 if slope < 0 else 0):
+    for length in _LENGTHS if slope < 0 else []:
         there = evaluate(here.point + length * direction)
         if there.value < here.value + 1e-4 * length * slope:
             return there

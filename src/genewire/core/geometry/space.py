@@ -25,6 +25,10 @@ class Points(NamedTuple):
         """Each point's distance from the origin."""
         return np.linalg.norm(self.normal, axis=1)
 
+    def scaled(self, factor: float) -> "Points":
+        """Return the same shape with all distances multiplied by `factor`."""
+        return Points(self.normal * factor, self.curvature / factor**2)
+
     def coordinates(self) -> np.ndarray:
         """Return Cartesian coordinates: flat, on the sphere, or in the unit Poincare ball."""
         scale = abs(self.curvature) ** 0.5

@@ -5,12 +5,15 @@ count, so a square matrix means all pairs. Otherwise the landmarks stay put: lef
 draw together in the middle with all other nodes on a shell, which suits those pairs and no others.
 """
 
+from functools import partial
+
 import numpy as np
 
+from genewire.core.geometry import chart
 from genewire.core.geometry.lbfgs import Evaluation, minimise
 from genewire.core.geometry.pairs import pair_sums
 from genewire.core.geometry.space import Points
-from genewire.core.parallel import thread_map
+from genewire.core.parallel import slices, thread_map
 
 # Bounds on sqrt(|curvature|) times the largest distance. A tree would bend without limit, and
 # past MAX_BEND its points round to the edge of the Poincare ball.
@@ -20,58 +23,32 @@ _PAIRS_PER_THREAD = 750_000
 
 
 def squared_error(distances: np.ndarray, points: Points) -> float:
-    """Return the sum of squared residuals, each pair counted once."""
-    return _Chart(points.normal.T, points.curvature).sums(distances)[1]
+    """Return the sum of squared residuals, each pair counted once, in double precision."""
+    total = 0.0
+    for rows in slices(len(distances), 64):
+        cols = slice(rows.start, None)
+        residuals = np.triu(points.distances(rows, cols) - distances[rows, cols], 1)
+        total += float(np.vdot(residuals, residuals))
+    return total
 
 
 def minimise_stress(
     distances: np.ndarray, start: Points, *, free_curvature: bool, tolerance: float
 ) -> tuple[Points, float]:
-    """Return the local minimum below `start`, and its squared error. Curvature keeps its sign."""
+    """Return the local minimum below `start`, and its squared error. Curvature keeps its sign.
+
+    `distances` must be of the order of 1.
+    """
     objective = _Objective(distances, start, free_curvature)
 
     def enough(value: float) -> float:
         # A close fit may stop when it only creeps, but an exact one is followed to the end.
-        creeping = min(1e-3 * tolerance * objective.size, 0.05 * value)
-        return max(tolerance * value, creeping, 1e-15 * objective.size)
+        creeping = min(1e-4 * tolerance * objective.size, 0.05 * value)
+        return max(tolerance * value, creeping, 1e-14 * objective.size)
 
     found = minimise(objective, objective.start, enough)
     normal, curvature = objective.unpack(found.point)
     return Points(normal.T, curvature), 2 * found.value
-
-
-class _Chart:
-    """Stereographic coordinates of points, which are columns here."""
-
-    def __init__(self, normal: np.ndarray, curvature: float):
-        self.curvature = float(curvature)
-        self.radii = np.sqrt(np.einsum("ij,ij->j", normal, normal)) + 1e-100
-        self.outward = normal / self.radii
-        angles = np.sqrt(abs(curvature)) / 2 * self.radii
-        if curvature < 0:
-            angles = np.minimum(angles, MAX_BEND)  # a trial step may overshoot
-            self.cosine, self.shrink = np.cosh(angles), np.tanh(angles) / angles
-        elif curvature > 0:
-            self.cosine, self.shrink = np.abs(np.cos(angles)), np.tan(angles) / angles
-        else:
-            self.cosine = self.shrink = np.ones_like(angles)
-        self.x = np.ascontiguousarray(normal * self.shrink)
-
-    def sums(self, distances: np.ndarray) -> tuple[np.ndarray, float, float]:
-        # The split depends on the size alone, so that rounding is the same on any number of cores.
-        n_parts = 2 ** int(np.clip(np.log2(distances.size / _PAIRS_PER_THREAD), 0, 3))
-        parts = thread_map(
-            lambda part: pair_sums(self.x, self.cosine, self.curvature, distances, part, n_parts),
-            range(n_parts),
-        )
-        sums, errors, stretches = zip(*parts, strict=True)
-        return sum(sums[1:], sums[0]), sum(errors), sum(stretches)
-
-    def along(self, vectors: np.ndarray) -> np.ndarray:
-        return np.einsum("ij,ij->j", vectors, self.outward)
-
-    def scaled(self, vectors: np.ndarray, radial: np.ndarray, across: np.ndarray) -> np.ndarray:
-        return vectors * across + self.outward * (self.along(vectors) * (radial - across))
 
 
 class _Objective:
@@ -81,10 +58,13 @@ class _Objective:
     """
 
     def __init__(self, distances: np.ndarray, start: Points, free_curvature: bool):
-        self.distances = distances
+        self.distances = distances.astype(np.float32, copy=False)
+        # The split depends on the size alone, so that rounding is the same on any number of cores.
+        self.n_parts = 2 ** int(np.clip(np.log2(distances.size / _PAIRS_PER_THREAD), 0, 3))
         rows, n = distances.shape
         self.partners = np.where(np.arange(n) < rows, n - 1.0, rows)
-        self.landmarks = slice(rows if rows < n else 0)
+        self.radial = 1 / self.partners
+        self.n_fixed = rows if rows < n else 0
         sample = distances[:256]
         mean_square = float(np.vdot(sample, sample)) / sample.size
         self.size = mean_square * self.partners.sum() / 2
@@ -92,7 +72,7 @@ class _Objective:
         self.unit = 4 / mean_square
         self.fixed = None if free_curvature and self.sign else start.curvature
         # A start fitted to fewer nodes may be past the bound, and unbending it would undo that fit.
-        extent = sample.max()
+        extent = float(sample.max())
         reached = min(abs(start.curvature) ** 0.5 * extent, MAX_BEND)
         bends = np.array([FLAT_BEND, max(_FREE_BEND.get(self.sign, FLAT_BEND), reached)])
         self.low, self.high = np.log1p((bends / extent) ** 2 / self.unit)
@@ -101,35 +81,26 @@ class _Objective:
     def unpack(self, point: np.ndarray) -> tuple[np.ndarray, float]:
         free = self.sign * self.unit * float(np.expm1(point[-1]))
         normal = point[:-1].reshape(-1, len(self.partners))
-        return normal, free if self.fixed is None else self.fixed
+        return normal, free if self.fixed is None else float(self.fixed)
 
     def __call__(self, point: np.ndarray) -> Evaluation:
         point[-1] = min(max(point[-1], self.low), self.high)
         normal, curvature = self.unpack(point)
-        chart = _Chart(normal, curvature)
-        sums, error, stretch = chart.sums(self.distances)
-        gradient = chart.scaled(sums[:-2], chart.cosine**-2, chart.shrink)
-        gradient -= chart.x * (curvature / 4 * sums[-2])
-        gradient[:, self.landmarks] = 0
-
-        by_curvature = 0.0
-        if self.fixed is None:
+        x, weights, shrink, outward = chart.stereographic(normal, curvature)
+        parts = thread_map(
+            lambda part: pair_sums(x, weights, curvature, self.distances, part, self.n_parts),
+            range(self.n_parts),
+        )
+        sums, error, stretch = (sum(terms[1:], terms[0]) for terms in zip(*parts, strict=True))
+        gradient, across = chart.pulled_back(
+            sums, x, weights, shrink, outward, curvature, self.partners, self.n_fixed
+        )
+        free = self.fixed is None
+        if free:
             # Scaling the space is the same as scaling the points and shrinking the result.
-            by_scale = float(np.vdot(normal, gradient)) - stretch
-            by_curvature = by_scale / 2 * (1 + self.unit / abs(curvature))
-            if point[-1] == (self.low if by_curvature > 0 else self.high):
-                by_curvature = 0.0
-
-        # Far out in hyperbolic space, a turn about the origin is stiffer than a radial move by
-        # many orders of magnitude, and by a different amount for each point.
-        if curvature > 0:
-            turning = self.partners * np.maximum((chart.shrink * chart.cosine**2) ** 2, 1e-3)
-        else:
-            turning = sums[-1] * chart.shrink**2 + 1e-3 * self.partners
-        radial, across = 1 / self.partners, 1 / turning
-
-        def precondition(vector: np.ndarray) -> np.ndarray:
-            moves = chart.scaled(vector[:-1].reshape(normal.shape), radial, across)
-            return np.append(moves, vector[-1] * 30 / self.size if by_curvature else 0.0)
-
-        return Evaluation(point, error / 2, np.append(gradient, by_curvature), precondition)
+            slope = (point @ gradient - stretch) / 2 * (1 + self.unit / abs(curvature))
+            free = point[-1] != (self.low if slope > 0 else self.high)
+            gradient[-1] = slope * free
+        bending = free * 30 / self.size
+        precondition = partial(chart.scaled, outward, self.radial, across, bending)
+        return Evaluation(point, error / 2, gradient, precondition)
