@@ -260,6 +260,32 @@ def test_change_of_radius():
     assert top["change"] < 0
 
 
+@pytest.mark.filterwarnings("ignore::genewire.core.errors.GenewireWarning")
+def test_a_constant_gene_is_flagged_and_last(modular):
+    modular.X[50:, 30] = 1
+    gw.pp.coexpression(modular, "condition", power=2)
+    gw.tl.latent_geometry(modular, n_neighbors=25, **QUICK)
+    gw.tl.radial_clusters(modular, spectral=False)
+    for label in "stim", "stim vs ctrl":
+        ranking = gw.get.ranking(modular, "radial_clusters", comparison=label)
+        assert len(ranking) == 60
+        assert ranking.query("constant")["score"].to_dict() == {"g30": 0}
+    assert gw.get.ranking(modular, "radial_clusters", comparison="ctrl")["score"]["g30"] > 0
+
+
+def test_disjoint_components_have_drivers_but_no_change():
+    first = scale_free(40)
+    second = nx.relabel_nodes(first, lambda node: node + 40)
+    first.add_nodes_from(second)
+    second.add_nodes_from(first)
+    with pytest.warns(GenewireWarning, match="lie outside"):
+        adata = embedded({"a": first, "b": second}, **QUICK)
+    with pytest.warns(GenewireWarning, match="'b vs a' is not ranked.*share 0 nodes"):
+        gw.tl.radial_clusters(adata, spectral=False)
+    assert gw.get.comparisons(adata, "radial_clusters") == ["a", "b"]
+    assert gw.get.ranking(adata, "radial_clusters", comparison="b").index.astype(int).min() == 40
+
+
 @pytest.mark.parametrize("suffix", ["h5ad", "zarr", "h5mu"])
 def test_round_trip(clustered, tmp_path, suffix):
     again = round_trip(clustered.copy(), tmp_path, suffix)

@@ -27,7 +27,7 @@ from genewire.core.geometry.verdict import best_fit
 from genewire.core.network import Network, is_symmetric
 from genewire.core.seeds import draw_seed
 from genewire.r import hydra, version
-from genewire.tl._springs import add_springs, load_graphs, sorted_nodes
+from genewire.tl._springs import add_springs, flag_constant, load_graphs, sorted_nodes
 
 _HYPERBOLIC_BACKENDS: dict[str, embedding.HyperbolicFit] = {
     "native": embedding.fit_hyperbolic,
@@ -145,6 +145,7 @@ def latent_geometry(
         }
         tables.append(_stress_table(group, fits, best, baseline))
         summaries.append({"group": group, "geometry": best.geometry, "dim": best.dim, **counts})
+    flag_constant(result, networks)
     stress = pd.concat(tables, ignore_index=True)
     result.tables = {"stress": stress, "networks": pd.DataFrame(summaries), **result.tables}
     return store.save(data, key_added, result, copy=copy)

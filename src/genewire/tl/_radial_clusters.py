@@ -13,6 +13,7 @@ from genewire.core.clusters import cluster_labels
 from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.errors import InputError, check_choice, check_integer, warn
 from genewire.core.geometry import radial
+from genewire.core.geometry.embedding import MIN_NODES
 from genewire.core.geometry.graphs import from_edges
 from genewire.core.graphlets.clustering import spectral_clusters
 from genewire.core.network import SparseNetwork
@@ -71,6 +72,10 @@ def radial_clusters(
     cluster and then from the centre out. Each comparison of groups is a ranking too, by how far
     the `change` of radius is from the median change. `get.table` describes the clusters; other
     tables are "elbow", "edges" and "spectral".
+
+    A gene that is constant in a group is flagged `constant` and scores 0. Other nodes outside a
+    largest component are not ranked. A comparison whose groups share fewer than 4 embedded nodes
+    is left out, with a warning.
     """
     n_clusters = None if n_clusters is None else check_integer("n_clusters", n_clusters)
     check_choice("spectral", spectral, (False, True))
@@ -100,7 +105,14 @@ def radial_clusters(
     for name, parts in tables.items():
         result.tables[name] = pd.concat(parts, names=["group"]).reset_index("group")
     radii = [result.columns[group]["radius"] for group in groups]
-    result.columns |= {c.name: _radius_change(radii, c) for c in comparisons}
+    none = np.zeros(len(source.nodes), bool)
+    constant = [source.columns[group].get("constant", none) for group in groups]
+    for group, flags in zip(groups, constant, strict=True):
+        _place_last(result.columns[group], flags)
+    for comparison in comparisons:
+        flags = np.any([constant[at] for at in comparison.groups], axis=0)
+        if fields := _radius_change(radii, flags, comparison):
+            result.columns[comparison.name] = fields
     return store.save(data, key_added, result, copy=copy)
 
 
@@ -183,15 +195,32 @@ def _compare_spectral(nodes: pd.DataFrame, edges: pd.DataFrame, seed: int) -> pd
     )
 
 
-def _radius_change(radii: list[np.ndarray], comparison: Comparison) -> dict[str, np.ndarray]:
-    before, after = comparison.sides(radii)
-    if not (shared := ~np.isnan(before + after)).any():
-        raise InputError(f"No node is embedded on both sides of {comparison.name!r}.")
-    if lost := int(np.sum(~shared & ~(np.isnan(before) & np.isnan(after)))):
-        warn(f"{lost:,} nodes are embedded on one side of {comparison.name!r} only: not ranked.")
-    change = signed_change(radii, comparison)["change"]
+def _radius_change(
+    radii: list[np.ndarray], constant: np.ndarray, comparison: Comparison
+) -> dict[str, np.ndarray]:
+    """Return a comparison's columns, or none if its groups share too few embedded nodes."""
+    missing = np.isnan([radii[at] for at in comparison.groups])
+    shared = ~missing.any(axis=0)
+    if shared.sum() < MIN_NODES:
+        warn(
+            f"{comparison.name!r} is not ranked: the groups' largest components share "
+            f"{shared.sum()} nodes. Each group still has its clusters and drivers. To compare "
+            "radii, run tl.latent_geometry with more n_neighbors=, or on denser networks."
+        )
+        return {}
+    if lost := np.sum(~shared & ~missing.all(axis=0) & ~constant):
+        warn(f"{lost:,} nodes are embedded in only some groups of {comparison.name!r}: not ranked.")
+    change = np.where(shared, signed_change(radii, comparison)["change"], np.nan)
     # A denser network shrinks every radius, which says nothing about any one node.
-    return {"score": np.abs(change - np.median(change[shared])), "change": change}
+    fields = {"score": np.abs(change - np.median(change[shared])), "change": change}
+    _place_last(fields, constant)
+    return fields
+
+
+def _place_last(fields: dict[str, np.ndarray], constant: np.ndarray) -> None:
+    """Flag the constant genes, which have no radius for lack of data, and score them 0."""
+    if constant.any():
+        fields |= {"score": np.where(constant, 0, fields["score"]), "constant": constant}
 
 
 def _columns(nodes: pd.DataFrame) -> dict[str, Any]:

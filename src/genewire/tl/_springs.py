@@ -84,6 +84,7 @@ def springs(
         elif rescale:
             found = found.rescaled()
         add_springs(result, group, found, nodes, **columns)
+    flag_constant(result, networks)
     return store.save(data, key_added, result, copy=copy)
 
 
@@ -120,6 +121,12 @@ def add_springs(
     ends = {"source": nodes[found.first], "target": nodes[found.second]}
     edges = pd.DataFrame({"group": group, **ends, "stiffness": found.stiffness})
     result.tables["edges"] = pd.concat([result.tables.get("edges"), edges], ignore_index=True)
+
+
+def flag_constant(result: store.Result, networks: NetworkSet) -> None:
+    """Pass on which genes did not vary, so that no later ranking calls their lost edges a change."""
+    for group, flags in networks.constant.items():
+        result.columns[group]["constant"] = flags
 
 
 def _numbers(
