@@ -14,26 +14,34 @@ from genewire.io._output import write_table
 
 
 def compare(case, path, ours, repeats):
-    seconds, _ = best_time(lambda: ours(path), repeats)
-    peer, _ = best_time(lambda: pd.read_csv(path), repeats)
+    """Take turns, so that a slow spell of the machine falls on both."""
+    readers = (lambda: ours(path), lambda: pd.read_csv(path))
+    turns = [[best_time(reader, 1)[0] for reader in readers] for _ in range(repeats)]
+    seconds, peer = np.min(turns, axis=0)
     size = path.stat().st_size / 1e6
     return {"file": case, "MB": size, "genewire": seconds, "pandas": peer, "ratio": peer / seconds}
+
+
+def read_network(path):
+    return gw.read_networks({"a": path})
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nodes", type=int, default=5000)
-    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=4)
     options = parser.parse_args()
     n, rng = options.nodes, np.random.default_rng(0)
     names = np.array([f"G{i}" for i in range(n)])
     half = rng.random((n, n)) / 2
     matrix = pd.DataFrame(half + half.T, pd.Index(names, name="gene"), names).reset_index()
-    ends = {end: rng.choice(names, 200 * n) for end in ("source", "target")}
-    edges = pd.DataFrame({**ends, "weight": rng.random(200 * n)})
+    ends = np.sort(rng.integers(n, size=(2, 200 * n)), axis=0)
+    weights = (half + half.T)[tuple(ends)]
+    edges = pd.DataFrame({"source": names[ends[0]], "target": names[ends[1]], "weight": weights})
     cases = {
-        f"matrix, {n:,} nodes": (matrix, lambda path: gw.read_networks({"a": path})),
-        f"{len(edges):,} edges": (edges, read_edges),
+        f"matrix, {n:,} nodes": (matrix, read_network),
+        f"{len(edges):,} edges, as a frame": (edges, read_edges),
+        f"{len(edges):,} edges, as a network": (edges, read_network),
     }
     rows = []
     with tempfile.TemporaryDirectory() as folder:

@@ -106,6 +106,26 @@ def test_a_matrix_read_in_pieces_keeps_every_digit(tmp_path, monkeypatch, ending
     np.testing.assert_array_equal(found, values)
 
 
+@pytest.mark.filterwarnings("ignore:.*in both directions")
+@pytest.mark.parametrize("directed", [False, True])
+def test_edges_read_in_blocks_fill_the_matrix(read, monkeypatch, directed):
+    monkeypatch.setattr("genewire.io._table._BLOCK_BYTES", 1)
+    rng = np.random.default_rng(0)
+    names = np.array([f"gene {at}" for at in range(300)])
+    weights = rng.normal(size=(300, 300)).round(1) / 3
+    weights = weights if directed else weights + weights.T
+    # Sorted, so that later blocks bring new names. Some rows are repeats or loops.
+    rows, cols = np.sort(rng.integers(300, size=5000)), rng.integers(300, size=5000)
+    frame = pd.DataFrame({"to": names[cols], "from": names[rows], "weight": weights[rows, cols]})
+    listed = np.zeros((300, 300), bool)
+    listed[rows, cols] = True
+    expected = weights * (listed if directed else listed | listed.T)
+    tidy = frame.to_csv(index=False)
+    for text in (tidy, " ,".join(tidy.rsplit(",", 2))):  # a space after a name in the last block
+        found = read(text, directed=directed).to_pandas().loc[names, names]
+        np.testing.assert_array_equal(found, expected)
+
+
 def test_gzip_and_r_headers(read):
     assert_is_example(read(gzip.compress(MATRIX.to_csv().encode()), "network.csv.gz"))
     assert_is_example(read(MATRIX.to_csv(index=False)))
@@ -197,7 +217,8 @@ def test_a_list_that_seems_directed_is_reported(read):
 def test_reference_files_agree_with_pandas(reference_data):
     path = reference_data / "yeast_gi_costanzo2016.tsv.gz"
     expected = pd.read_csv(path, sep="\t")
-    pd.testing.assert_frame_equal(read_edges(path), expected, check_dtype=False, rtol=1e-12)
+    found = read_edges(path).astype({"source": str, "target": str})
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-12)
     path = reference_data / "pathwaycommons_sample.sif"
     expected = pd.read_csv(path, sep="\t", header=None)
     assert read_edges(path).iloc[:, :2].to_numpy().tolist() == expected[[0, 2]].to_numpy().tolist()

@@ -10,7 +10,7 @@ from genewire.core.parallel import thread_map
 from genewire.io._table import Table
 from genewire.io._text import unshield
 
-_PIECE_BYTES = 2**21
+_PIECE_BYTES = 2**22
 _LINE_END = re.compile(rb"\n")
 _PLAIN_NAME = re.compile(r'"([^"\s][^"\r\0]*)(?<!\s)"|([^"#\s][^"\r\0]*)(?<!\s)')
 _LF, _CR = b"\n\r"
@@ -72,9 +72,8 @@ def _parse(piece: np.ndarray, breaks: np.ndarray, out: np.ndarray, delimiter: in
     np.bitwise_xor.at(is_number, at_names // 8, (1 << at_names % 8).astype(np.uint8))
     buffers = list(map(pa.py_buffer, (is_number, marks, piece)))
     text = pa.Array.from_buffers(pa.string(), 2 * len(marks) - 2, buffers)
-    numbers = np.frombuffer(text.cast(pa.float64()).buffers()[1], np.float64, len(text))[1::2]
-    for row, start in enumerate(range(0, len(numbers), width)):
-        out[row] = numbers[start : start + width - 1]
+    numbers = text.cast(pa.float64()).buffers()[1]
+    out[:] = np.ndarray(out.shape, np.float64, numbers, offset=8, strides=(16 * width, 16))
     return names
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from genewire.core.errors import InputError, preview, warn
+from genewire.io._matrix import as_names
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -38,11 +39,13 @@ class EdgeList:
     def from_names(cls, sources: Any, targets: Any, weights: Any = None) -> EdgeList:
         """List the nodes by name. A row whose target is "" names a node without edges."""
         ends = [pd.Categorical(names) for names in (sources, targets)]
-        names = [pd.Index(list(map(str, end.categories)), dtype=object) for end in ends]
+        names = [list(map(str, end.categories.tolist())) for end in ends]
         nodes = pd.Index(sorted({*names[0], *names[1]} - {""}), dtype=object)
-        rows, cols = (nodes.get_indexer(n)[end.codes] for n, end in zip(names, ends, strict=True))
+        places = (nodes.get_indexer(pd.Index(n, dtype=object)).astype(np.int32) for n in names)
+        rows, cols = (place.take(end.codes) for place, end in zip(places, ends, strict=True))
         weights = np.ones(len(rows)) if weights is None else np.asarray(weights, np.float64)
-        return cls(nodes, rows[cols >= 0], cols[cols >= 0], weights[cols >= 0])
+        is_edge = cols >= 0 if "" in names[1] else slice(None)
+        return cls(nodes, rows[is_edge], cols[is_edge], weights[is_edge])
 
     @classmethod
     def from_graph(cls, graph: nx.Graph) -> EdgeList:
@@ -61,19 +64,26 @@ class EdgeList:
         )
 
     def to_frame(self) -> pd.DataFrame:
-        """Return the `source`, `target` and `weight` of each row."""
-        ends = {"source": self.nodes[self.sources], "target": self.nodes[self.targets]}
-        return pd.DataFrame({**ends, "weight": self.weights})
+        """Return the `source`, `target` and `weight` of each row, with the ends as categories."""
+        names = pd.CategoricalDtype(as_names(self.nodes, "The network"))
+        source, target = (
+            pd.Categorical.from_codes(end, dtype=names, validate=False)
+            for end in (self.sources, self.targets)
+        )
+        return pd.DataFrame(
+            {"source": source, "target": target, "weight": self.weights}, copy=False
+        )
 
     def to_matrix(self, *, directed: bool, what: str) -> sparse.csr_array:
         """Return the adjacency matrix. An edge that is listed twice counts once."""
         symmetric = not directed if self.directed is None else not self.directed
-        back = slice(None) if symmetric else slice(0) if self.mutual is None else self.mutual
-        n = len(self.nodes)
-        forward = self.sources.astype(np.int64) * n + self.targets
-        backward = self.targets.astype(np.int64) * n + self.sources
-        keys = np.concatenate([forward, backward[back]])
-        weights = np.concatenate([self.weights, self.weights[back]])
+        n, sources, targets, weights = len(self.nodes), self.sources, self.targets, self.weights
+        if symmetric:  # one triangle, mirrored at the end
+            sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+        elif self.mutual is not None:
+            back = targets[self.mutual], sources[self.mutual], weights[self.mutual]
+            sources, targets, weights = map(np.append, (sources, targets, weights), back)
+        keys = sources.astype(np.int64) * n + targets
         order = np.argsort(keys)
         keys, weights = keys[order], weights[order]
         starts = np.flatnonzero(np.diff(keys, prepend=-1))
@@ -91,19 +101,21 @@ class EdgeList:
                 f"Keep one{remedy}."
             )
         if symmetric and self.directed is None and self.mutual is None:
-            self._warn_if_directed(forward, keys, what)
+            self._warn_if_directed(order, starts, what)
         matrix = sparse.csr_array((high, np.divmod(keys, max(n, 1))), shape=(n, n))
         matrix.eliminate_zeros()
-        return matrix
+        return matrix + sparse.triu(matrix, 1, "csr").T if symmetric else matrix
 
-    def _warn_if_directed(self, forward: np.ndarray, keys: np.ndarray, what: str) -> None:
+    def _warn_if_directed(self, order: np.ndarray, starts: np.ndarray, what: str) -> None:
         """Warn of a list that has some pairs in both orders and others in one."""
-        loops = self.sources == self.targets
-        listed = len(pd.unique(forward[~loops]))
-        pairs = (len(keys) - len(pd.unique(forward[loops]))) // 2
-        if pairs < listed < 2 * pairs:
+        rising, falling = (
+            np.logical_or.reduceat(compare(self.sources, self.targets)[order], starts)
+            for compare in (np.less, np.greater)
+        )
+        both, pairs = np.count_nonzero(rising & falling), np.count_nonzero(rising | falling)
+        if 0 < both < pairs:
             warn(
-                f"{what} lists {listed - pairs:,} of its {pairs:,} pairs in both directions. "
+                f"{what} lists {both:,} of its {pairs:,} pairs in both directions. "
                 "It is read as undirected; pass directed=True if direction matters."
             )
 

@@ -115,7 +115,8 @@ def edge_table(table: Table) -> EdgeList:
         raise table.error(table.head[0].line, problem)
 
     weighted = [] if weight is None else [weight]
-    body = table.body(table.head[0].line - (not has_header), [at for at in weighted if at])
+    after = table.head[0].line - (not has_header)
+    body = table.body(after, [at for at in weighted if at], repetitive=ends)
     sources, targets = body.text(ends[0]), body.text(ends[1])
     weights = body.numbers(weighted)[:, 0] if weighted else np.ones(len(body))
     if (unnamed := (sources == "") | (targets == "")).any():

@@ -24,6 +24,7 @@ from genewire.io._text import NOT_TEXT, File, at_line, decode, read_bytes, unshi
 _HEAD_LINES = 40
 _WIDE_LINE, _WIDE_HEAD_LINES = 10_000, 8  # a few long lines show the layout as well
 _BLOCK_BYTES = 2**22
+_CODED = pa.dictionary(pa.int32(), pa.string())
 
 
 class Row(NamedTuple):
@@ -110,15 +111,22 @@ class Table:
         cells = [unshield(cell) for cell in self.head[0].cells]
         return ["", *cells] if len(cells) < self.width else cells
 
-    def body(self, after: int, numeric: Iterable[int] = (), *, complete: bool = False) -> Body:
+    def body(
+        self,
+        after: int,
+        numeric: Iterable[int] = (),
+        *,
+        repetitive: Sequence[int] = (),
+        complete: bool = False,
+    ) -> Body:
         """Read the rows below line `after`, which may be short unless they must be `complete`.
 
-        Naming the `numeric` columns only saves time.
+        Naming the `numeric` columns, and those of `repetitive` text, only saves time.
         """
         # Beside semicolons, "1.234" may mean a thousand, which only `parse_numbers` looks for.
         for floats in dict.fromkeys([() if self.delimiter == ";" else tuple(numeric), ()]):
             with suppress(pa.ArrowInvalid):
-                return Body(self, after, self._regular_columns(after, floats))
+                return Body(self, after, self._regular_columns(after, floats, repetitive))
         return Body(self, after, self._ragged_columns(after, complete))
 
     def _lines(self) -> Iterator[str]:
@@ -133,9 +141,12 @@ class Table:
             decode(self.content, self.path)  # which names the line
             raise
 
-    def _regular_columns(self, after: int, floats: Sequence[int]) -> list[pa.ChunkedArray]:
+    def _regular_columns(
+        self, after: int, floats: Sequence[int], coded: Sequence[int]
+    ) -> list[pa.ChunkedArray]:
         names = [str(column) for column in range(self.width)]
-        types = dict.fromkeys(names, pa.string()) | {str(at): pa.float64() for at in floats}
+        types = dict.fromkeys(names, pa.string()) | {str(at): _CODED for at in coded}
+        types |= {str(at): pa.float64() for at in floats}
         block = min(max(_BLOCK_BYTES, 8192 * self.width), 2**28)
         columns = arrow_csv.read_csv(
             pa.BufferReader(self.content),
@@ -143,9 +154,11 @@ class Table:
             arrow_csv.ParseOptions(delimiter=self.delimiter),
             arrow_csv.ConvertOptions(column_types=types, null_values=MISSING),
         ).columns
-        text = _joined([column for column in columns if column.type == pa.string()])
-        distinct = text.unique() if floats else text  # names repeat, but numbers as text do not
-        if _matches(distinct, r'^\s|\s$|["\r\n\x00]') or _matches(columns[0].unique(), r"^$|^#"):
+        for at in coded:
+            columns[at] = columns[at].unify_dictionaries()
+        text = [_spellings(column) for column in columns if column.type != pa.float64()]
+        cells = _joined(text).unique() if floats else _joined(text)  # numbers as text do not repeat
+        if _matches(cells, r'^\s|\s$|["\r\n\x00]') or _matches(text[0], r"^$|^#"):
             raise pa.ArrowInvalid("These rows need reading one by one.")
         return columns
 
@@ -182,7 +195,8 @@ class Body:
         coded = self.columns[column].combine_chunks().dictionary_encode()
         names = np.array([unshield(name) for name in coded.dictionary.to_pylist()], object)
         codes, distinct = pd.factorize(names)
-        return pd.Categorical.from_codes(codes[coded.indices.to_numpy()], distinct)
+        codes = codes.astype(np.int32).take(coded.indices.to_numpy())
+        return pd.Categorical.from_codes(codes, distinct, validate=False)
 
     def numbers(self, columns: Sequence[int]) -> np.ndarray:
         """Return columns as a rows x columns array, with NaN for what is missing."""
@@ -198,6 +212,13 @@ class Body:
 
 def _joined(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
     return pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
+
+
+def _spellings(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Return all the text of a column: if it is coded, each name once."""
+    if column.type == pa.string():
+        return column
+    return pa.chunked_array([chunk.dictionary for chunk in column.chunks[:1]], pa.string())
 
 
 def _matches(cells: pa.Array, pattern: str) -> bool:
