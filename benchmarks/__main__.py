@@ -32,6 +32,7 @@ COMMANDS = [
     "atlas",
     "r_package",
     "interfaces",
+    "interfaces --sizes 2000x80000 6300x8000 --without-r",
 ]
 
 

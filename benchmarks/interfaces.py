@@ -1,12 +1,13 @@
-"""Time every verb through Python, R and the command line, at a usual size and at ten times it.
+"""Time every public function through Python, R and the command line, at several sizes.
 
-python -m benchmarks.interfaces [--genes 200 2000] [--without-r]
+python -m benchmarks.interfaces [--sizes 200x800 2000x8000] [--without-r]
 
 Each size runs in a new process, with numba's disk cache warm, so every figure is a first call.
 R needs the package installed: R CMD INSTALL R.
 """
 
 import argparse
+import inspect
 import json
 import logging
 import os
@@ -14,18 +15,20 @@ import subprocess
 import sys
 import tempfile
 import warnings
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 import genewire as gw
 from benchmarks.harness import best_time, measure, peak_gb, reset_peak, show
 from genewire._from_r.words import r_name
 
-CELLS_PER_GENE = 4
+N_SAMPLES = 16
 
 R_STEPS = """
 suppressMessages({library(genewire); library(SingleCellExperiment)})
@@ -33,18 +36,21 @@ plan <- jsonlite::read_json(commandArgs(TRUE), simplifyVector = TRUE, simplifyDa
 x <- do.call(simulateCounts, plan$simulation)
 logcounts(x) <- log1p(counts(x) %*% Matrix::Diagonal(x = 1000 / Matrix::colSums(counts(x))) |>
   `dimnames<-`(dimnames(x)))
+x$time <- seq_len(ncol(x))
 pdf(NULL)
 for (step in plan$steps) {
   names(step$options) <- gsub("_(.)", "\\\\U\\\\1", names(step$options), perl = TRUE)
   call <- as.call(c(as.name(step$name), quote(x), step$options))
   cat(system.time(suppressMessages(suppressWarnings(found <- eval(call))))[["elapsed"]], "")
-  if (!grepl("^(get|plot|metacells)", step$name)) x <- found
+  if (!grepl("^(get|plot|metacells|report)", step$name)) x <- found
 }
 """
 
 
-def simulation(n_genes):
-    return gw.datasets.simulate_counts(n_genes, 8, CELLS_PER_GENE * n_genes // 16, rng=7)
+def simulation(n_genes, n_cells):
+    adata = gw.datasets.simulate_counts(n_genes, n_cells=n_cells // N_SAMPLES, rng=7)
+    adata.obs["time"] = np.arange(adata.n_obs)
+    return adata
 
 
 def steps(n_genes, folder):
@@ -55,7 +61,8 @@ def steps(n_genes, folder):
     pd.DataFrame(sorted(motif), columns=["source", "target"]).to_csv(folder / "m.csv", index=False)
     by, thin = {"groupby": "condition"}, {"network": "thin"}
     donors, stim = by | {"sample_key": "donor", "layer": "counts"}, {"group": "stim"}
-    return {
+    one_set = {"gene_set": "set0"} | stim
+    study = {
         "tl.rewiring": donors,
         "tl.enrich": {"gene_sets": sets},
         "tl.deseq2": donors,
@@ -86,47 +93,75 @@ def steps(n_genes, folder):
         "tl.springs": thin,
         "tl.latent_geometry": {},
         "tl.radial_clusters": {},
-        "get.ranking": {"key": "rewiring"},
-        "get.table": {"key": "rewiring"},
-        "get.network": stim,
-        "get.gene_adata": stim,
-        "pl.rewiring": {},
-        "pl.differential_network": {"genes": genes[:5]},
+    }
+    views = [f"{part}.{name}" for part in ("get", "pl") for name in getattr(gw, part).__all__]
+    needs = {
+        "get.comparisons get.ranking get.table": {"key": "rewiring"},
+        "get.differential_network pl.differential_network": {"genes": genes[:5]},
+        "get.skeleton pl.skeleton_edges pl.skeleton_error pl.skeleton_gap": one_set,
+        "pl.skeletons": {"gene_set": "set0"},
+        "pl.skeleton_upset": {"fdr": 1},
+        "pl.edge_circle": {"gene": "gene0"},
+        "pl.pseudotime": {"time": "time"},
+    }
+    for verb in views:
+        takes_group = "group" in inspect.signature(attrgetter(verb)(gw)).parameters
+        given = (options for verbs, options in needs.items() if verb in verbs.split())
+        study[verb] = next(given, stim if takes_group else {})
+    return study | {"report": {"path": str(folder / "report.html"), "overwrite": True}}
+
+
+def standalone(adata, folder):
+    """Return the calls that start from networks, files or distances. They run in Python only."""
+    networks = {g: gw.get.network(adata, g, key="thin") for g in ("ctrl", "stim")}
+    matrices = {group: network.to_scipy() for group, network in networks.items()}
+    genes, path = adata.var_names, folder / "edges.tsv"
+    points = np.random.default_rng(0).random((len(genes), 3))
+    return {
+        "from_networks": lambda: gw.from_networks(matrices, nodes=genes),
+        "pp.add_networks": lambda: gw.pp.add_networks(adata, matrices, nodes=genes, key_added="a"),
+        "write_network": lambda: gw.write_network(networks["stim"], path),
+        "read_networks": lambda: gw.read_networks({"a": path, "b": path}),
+        "tl.embed_distances": partial(gw.tl.embed_distances, cdist(points, points)),
     }
 
 
-def python_steps(n_genes, plan):
+def python_steps(size, plan, folder):
     warnings.simplefilter("ignore")
     logging.getLogger("genewire").setLevel(logging.ERROR)
-    adata = simulation(n_genes)
+    adata = simulation(*size)
     adata.layers["counts"] = adata.X
     adata.X = adata.X.multiply(1000 / adata.X.sum(axis=1)).tocsr().log1p()
 
     def step(verb, options):
         found = attrgetter(verb)(gw)(adata, **options)
         if verb.startswith("pl."):
-            found.figure.canvas.draw()
+            np.ravel(found)[0].figure.canvas.draw()
             plt.close("all")
 
-    def timed(verb, options):
+    def timed(call):
         reset_peak()
-        return best_time(lambda: step(verb, options), 1)[0], peak_gb()
+        return best_time(call, 1)[0], peak_gb()
 
-    return lambda: [timed(*entry) for entry in plan.items()]
+    def run():
+        found = {verb: timed(partial(step, verb, options)) for verb, options in plan.items()}
+        return found | {name: timed(call) for name, call in standalone(adata, folder).items()}
+
+    return run
 
 
-def r_steps(n_genes, plan, folder):
-    simulated = {"nGenes": n_genes, "nCells": CELLS_PER_GENE * n_genes // 16, "rng": 7}
+def r_steps(size, plan, folder):
+    simulated = {"nGenes": size[0], "nCells": size[1] // N_SAMPLES, "rng": 7}
     listed = [{"name": r_name(verb), "options": options} for verb, options in plan.items()]
     (folder / "plan.json").write_text(json.dumps({"simulation": simulated, "steps": listed}))
     (folder / "steps.R").write_text(R_STEPS)
     command = ["Rscript", folder / "steps.R", folder / "plan.json"]
     settings = os.environ | {"RETICULATE_PYTHON": sys.executable}
-    return list(map(float, subprocess.check_output(command, env=settings).split()))
+    return pd.Series(map(float, subprocess.check_output(command, env=settings).split()), list(plan))
 
 
-def commands(n_genes, folder):
-    adata = simulation(n_genes)
+def commands(size, folder):
+    adata = simulation(*size)
     adata.write_h5ad(folder / "cells.h5ad")
     adata.X = adata.X.log1p()
     gw.pp.coexpression(adata, "condition", power=2)
@@ -153,20 +188,22 @@ def commands(n_genes, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--genes", type=int, nargs="+", default=[200, 2000])
+    parser.add_argument(
+        "--sizes", nargs="+", default=["200x800", "2000x8000"], help="genes x cells"
+    )
     parser.add_argument("--without-r", action="store_true")
     options = parser.parse_args()
-    for n_genes in options.genes:
+    for size in (tuple(map(int, size.split("x"))) for size in options.sizes):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            plan = steps(n_genes, folder)
-            found = measure(python_steps, n_genes, plan).value
-            table = pd.DataFrame(found, pd.Index(plan, name="verb"), ["Python s", "GB"])
+            plan = steps(size[0], folder)
+            found = measure(python_steps, size, plan, folder).value
+            table = pd.DataFrame(found, ["Python s", "GB"]).T
             if not options.without_r:
-                table["R s"] = r_steps(n_genes, plan, folder)
-            size = f"{n_genes:,} genes x {CELLS_PER_GENE * n_genes:,} cells"
-            show(size, table.reset_index())
-            show(f"Whole commands in seconds, {size}", [commands(n_genes, folder)])
+                table["R s"] = r_steps(size, plan, folder)
+            title = f"{size[0]:,} genes x {size[1]:,} cells"
+            show(title, table.reset_index(names="function"))
+            show(f"Whole commands in seconds, {title}", [commands(size, folder)])
 
 
 if __name__ == "__main__":
