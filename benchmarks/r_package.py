@@ -13,9 +13,12 @@ import pandas as pd
 
 from benchmarks.harness import show
 
+VERBS = ["rewiring", "metacells", "coexpression"]
+
 SCRIPT = """
 suppressPackageStartupMessages({library(genewire); library(SingleCellExperiment)})
-size <- as.integer(commandArgs(TRUE))
+size <- as.integer(commandArgs(TRUE)[1:3])
+verbs <- commandArgs(TRUE)[-(1:3)]
 python <- reticulate::py_run_string(sprintf("
 import numpy as np, scipy.sparse, genewire as gw
 a = gw.datasets.simulate_counts(%d, 10, %d // 20)
@@ -39,7 +42,7 @@ calls <- list(
                       "gw.pp.coexpression(a, 'condition', power=4, layer='log')")
 )
 seconds <- function(code) system.time(code, gcFirst = FALSE)[["elapsed"]]
-rows <- lapply(names(calls), function(verb) {
+rows <- lapply(verbs, function(verb) {
   both <- function() c(python = seconds(reticulate::py_run_string(calls[[verb]][[2]])),
                        r = seconds(eval(calls[[verb]][[1]])))
   data.frame(verb, t(apply(replicate(size[3], both()), 1, min)))
@@ -53,9 +56,10 @@ def main():
     parser.add_argument("--cells", default="20000")
     parser.add_argument("--genes", default="2000")
     parser.add_argument("--repeats", default="3")
+    parser.add_argument("--verbs", nargs="+", choices=VERBS, default=VERBS)
     options = parser.parse_args()
     done = subprocess.run(
-        ["Rscript", "-", options.cells, options.genes, options.repeats],
+        ["Rscript", "-", options.cells, options.genes, options.repeats, *options.verbs],
         input=SCRIPT,
         env=os.environ | {"RETICULATE_PYTHON": sys.executable},
         stdout=subprocess.PIPE,

@@ -40,33 +40,57 @@
 
 .axisNames <- function(view, slot) if (startsWith(slot, "obs")) view$cells else view$genes
 
+.isColumn <- function(entry) entry$slot %in% c("obs", "var")
+
+# Annotations always cross. A result's matrices and tables wait until Python reads that result.
 .packSlots <- function(view, verb, arguments) {
   records <- .records(view)
+  named <- unlist(arguments[c("network", "key", "features", "useRep")])
   slots <- c(view[c("obs", "var", "obsm", "varm")], list(obsp = list(), varp = list()))
   for (slot in c("obsp", "varp")) {
-    for (name in intersect(view[[slot]], c(arguments[["network"]], arguments[["key"]]))) {
-      slots[[slot]][[name]] <- view$fetch(slot, name)
-    }
+    for (name in intersect(view[[slot]], named)) slots[[slot]][[name]] <- view$fetch(slot, name)
   }
-  for (record in records) {
-    for (entry in .entries(record)) {
-      slots[[entry$slot]][[entry$name]] <- .storedValue(view, record, entry)
-    }
+  crossesNow <- function(entry) {
+    .isColumn(entry) || entry$name %in% named || (verb == "get.gene_adata" && entry$slot == "varm")
   }
+  for (record in records) slots <- .addStored(slots, view, record, crossesNow)
   layers <- .layersNeeded(view, verb, arguments, records)
   # Python refuses to write over the user's own entries, for which it needs only their names.
   uns <- lapply(view$uns[!duplicated(names(view$uns))], function(entry) list())
-  uns[names(records)] <- lapply(records, function(record) {
-    record[setdiff(names(record), c("matrices", "columns", "dtypes", "assay"))]
-  })
   packed <- c(lapply(slots[c("obsm", "varm", "obsp", "varp")], .packDict), list(
     obs = .packFrame(slots$obs, view$cells),
     var = .packFrame(slots$var, .requireNames(view$genes, "The rownames of x", unique = FALSE)),
     uns = .packDict(uns[nzchar(names(uns))]),
+    records = .packDict(records, function(record) .outline(view, record, Negate(crossesNow))),
     layers = .packDict(sapply(layers, view$fetch, slot = "layers", simplify = FALSE)),
     X = if (verb == "get.gene_adata" && length(layers)) layers
   ))
   .packDict(packed, identity)
+}
+
+# What Python asks of every record, and the functions by which it reads the rest.
+.outline <- function(view, record, waiting) {
+  force(waiting)
+  list(
+    kind = "record",
+    fields = .packTexts(setdiff(names(record), c("matrices", "columns", "dtypes", "assay"))),
+    known = list(tool = record$tool, slots = .packTexts(record$slots)),
+    field = function(name) .pack(record[[name]]),
+    matrices = function() {
+      empty <- list(obsm = list(), varm = list(), obsp = list(), varp = list())
+      .pack(.addStored(empty, view, record, waiting))
+    }
+  )
+}
+
+.addStored <- function(slots, view, record, wanted) {
+  if (!is.null(record[["columns"]])) {
+    record$columns <- as.list(.follow(record$columns, view$genes, square = FALSE))
+  }
+  for (entry in Filter(wanted, .entries(record))) {
+    slots[[entry$slot]][[entry$name]] <- .storedValue(view, record, entry)
+  }
+  slots
 }
 
 # Expression crosses only for the verbs that read it.
@@ -84,9 +108,8 @@
 .storedValue <- function(view, record, entry) {
   value <- record$matrices[[entry$name]]
   if (entry$slot == "var" && !is.null(record[["columns"]])) {
-    at <- match(view$genes, rownames(record$columns))
-    value <- if (!anyNA(at)) record$columns[[entry$name]][at]
-  } else if (entry$slot %in% c("obs", "var")) {
+    value <- record$columns[[entry$name]]
+  } else if (.isColumn(entry)) {
     value <- view[[entry$slot]][[entry$name]]
   } else if (!is.null(value)) {
     value <- .follow(value, .axisNames(view, entry$slot), square = endsWith(entry$slot, "p"))
@@ -124,7 +147,7 @@
       record$dtypes[[entry$id]] <- attr(value, "dtype")
       value <- .untyped(value)
       square <- endsWith(entry$slot, "p")
-      if (entry$slot %in% c("obs", "var") || (square && isS4(value) && view$holdsPairs)) {
+      if (.isColumn(entry) || (square && isS4(value) && view$holdsPairs)) {
         set(entry$slot, entry$name, value)
       } else {
         if (is.null(dim(value))) value <- as.matrix(value)

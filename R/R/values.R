@@ -63,7 +63,7 @@
   if (isS4(x) && (methods::is(x, "sparseMatrix") || .isSparseOnDisk(x))) {
     x <- .asColumnSparse(x)
     return(list(
-      kind = "sparse", i = .toNumpy(x@i), p = .toNumpy(x@p), x = .toNumpy(x@x),
+      kind = "sparse", i = .asColumn(x@i), p = .asColumn(x@p), x = .asColumn(x@x),
       shape = as.list(dim(x)), dtype = dtype %||% "float64"
     ))
   }
@@ -74,22 +74,17 @@
 }
 
 # NumPy reads an integer NA as a number, and warns of a double one.
+.withNaN <- function(x) if (anyNA(x)) replace(x, is.na(x), NaN) else x
+
 .asArray <- function(x) {
-  if (anyNA(x)) x[is.na(x)] <- NaN
+  x <- .withNaN(x)
   if (is.null(dim(x))) dim(x) <- length(x)
   x
 }
 
-# Copy in pieces, so that R need not make room on its heap for a second copy.
-.toNumpy <- function(x, piece = 2^17) {
-  numpy <- reticulate::import("numpy", convert = FALSE)
-  copy <- numpy$empty(length(x), if (is.integer(x)) "int32" else "float64")
-  fill <- .python()$fill
-  for (start in seq(0, by = piece, length.out = ceiling(length(x) / piece))) {
-    fill(copy, start, .asArray(x[(start + 1):min(start + piece, length(x))]))
-  }
-  copy
-}
+# Only as a data frame's column does a long vector cross without a copy on R's heap, where making
+# room for one would set off the garbage collector.
+.asColumn <- function(x) list2DF(list(values = .withNaN(x)))
 
 .isSparseOnDisk <- function(x) {
   methods::is(x, "IterableMatrix") || (methods::is(x, "DelayedArray") && DelayedArray::is_sparse(x))

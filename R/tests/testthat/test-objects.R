@@ -21,6 +21,44 @@ test_that("a network is that of the formula, with results in the usual places", 
   expect_length(rowPairNames(coexpression(x, power = 1, keyAdded = "top")), 0)
 })
 
+test_that("what is written directly is what SingleCellExperiment's own functions write", {
+  weights <- Matrix::sparseMatrix(c(3, 1, 1, 2), c(1, 3, 2, 2), x = c(5, -1, 2, 0), dims = c(3, 3))
+  points <- cbind(a = 1:3 / 2)
+  names <- list(c("A", "B", "C"), c("x", "y", "z"))
+  layers <- list(counts = matrix(1:9, 3, dimnames = names))
+  x <- genewire:::.newExperiment(layers, names)
+  wanted <- SingleCellExperiment(layers)
+  changes <- list(varp = list(w = weights), obsp = list(w = as.matrix(weights)),
+                  obsm = list(X_pca = points), var = list(m = points, n = 3:1, absent = NULL))
+  x <- genewire:::.writeExperiment(x, changes)
+  rowPair(wanted, "w") <- colPair(wanted, "w") <- weights
+  reducedDim(wanted, "PCA") <- rowData(wanted)$m <- points
+  rowData(wanted)$n <- 3:1
+  expect_true(methods::validObject(x))
+  for (part in c(rowPairs, colPairs, reducedDims, altExps, rowData, colData, objectVersion)) {
+    expect_equal(part(x[3:2, -1]), part(wanted[3:2, -1]))
+  }
+  view <- genewire:::.view(wanted, NULL)
+  expect_identical(view$fetch("varp", "w"), Matrix::drop0(weights))
+  expect_identical(view$obsm$X_pca, points)
+})
+
+test_that("a result that a call does not read stays in R", {
+  x <- rewired(built)
+  # Neither of these can cross.
+  metadata(x)$network$matrices[[1]][] <- "text"
+  metadata(x)$network$tables$groups <- matrix("text")
+  expect_identical(ranked(x), expected)
+  expect_identical(getNetwork(coexpression(x, "condition", power = 2), "ctrl"),
+                   getNetwork(built, "ctrl"))
+  expect_error(getNetwork(x, "ctrl"), "must hold numbers")
+})
+
+test_that("a result's matrix can be named by itself", {
+  x <- transformNetworks(coexpression(plain, "condition", power = 2), top = 10, keyAdded = "top")
+  expect_identical(getNetwork(x, key = "top_stim"), getNetwork(x, "stim", key = "top"))
+})
+
 test_that("every kind of input gives the same ranking", {
   expect_identical(ranked(rewired(plain)), expected)
   donors <- rev(stats::setNames(cells$donor, colnames(cells)))

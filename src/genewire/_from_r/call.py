@@ -6,6 +6,7 @@ from typing import Any
 
 from anndata import AnnData
 
+from genewire._from_r.records import add_records
 from genewire._from_r.values import pack, unpack
 from genewire._from_r.words import camel, find, in_r_words
 from genewire.core.errors import InputError
@@ -32,11 +33,6 @@ def call(verb: str, slots: Any, arguments: Any, output: str | None = None) -> di
     return reply | {"warnings": list(messages)}
 
 
-def fill(array: Any, start: float, piece: Any) -> None:
-    """Copy a piece of an R vector into its place."""
-    array[int(start) : int(start) + len(piece)] = piece
-
-
 def _run(verb: str, slots: Any, packed: Any, output: str | None) -> dict[str, Any]:
     if verb.startswith("pl.") and "matplotlib.pyplot" not in sys.modules:
         import matplotlib
@@ -47,7 +43,9 @@ def _run(verb: str, slots: Any, packed: Any, output: str | None) -> dict[str, An
     if slots is None:
         value = find(verb)(**arguments)
     else:
-        adata = plain.assemble(unpack(slots))
+        slots = unpack(slots)
+        adata = plain.assemble(slots)
+        add_records(adata, slots["records"])
         before = plain.records(adata)
         value = find(verb)(adata, **arguments)
         written = [k for k, record in plain.records(adata).items() if record is not before.get(k)]

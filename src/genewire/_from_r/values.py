@@ -44,22 +44,26 @@ def unpack(packed: Any, *, directed: bool = False) -> Any:
     match packed["kind"]:
         case "list":
             return list(packed["values"])
+        case "record":
+            return packed
         case "dict":
             items = (unpack(item, directed=directed) for item in packed["values"])
             return dict(zip(packed["names"], items, strict=True))
         case "array":
             return _unpack_array(packed["values"], packed["dtype"])
+        case "text" if packed["factor"]:
+            return pd.Categorical.from_codes(packed["codes"], packed["levels"], packed["ordered"])
         case "text":
-            text = pd.Categorical.from_codes(packed["codes"], packed["levels"], packed["ordered"])
-            return text if packed["factor"] else np.array(text, object)
+            return np.array([*packed["levels"], np.nan], object)[packed["codes"]]
         case "frame":
             index = pd.RangeIndex(packed["n"]) if packed["names"] is None else packed["names"]
             return pd.DataFrame(unpack(packed["columns"]), index=index)
         case "series":
             return pd.Series(unpack(packed["values"]), index=packed["names"])
         case "sparse":
-            values = packed["x"].astype(packed["dtype"], copy=False)
-            return sparse.csc_matrix((values, packed["i"], packed["p"]), tuple(packed["shape"]))
+            values, rows, starts = (_only_column(packed[part]) for part in "xip")
+            values = values.astype(packed["dtype"], copy=False)
+            return sparse.csc_matrix((values, rows, starts), tuple(packed["shape"]))
         case "labelled":
             matrix, rows, columns = unpack(packed["values"]), packed["rows"], packed["columns"]
             if not sparse.issparse(matrix):
@@ -98,6 +102,12 @@ def _unpack_array(values: np.ndarray, dtype: str | None) -> Any:
     if dtype in ("Int64", "boolean"):
         return pd.array(values, dtype)
     return values if dtype is None else np.array(values, dtype, order="C")
+
+
+def _only_column(frame: pd.DataFrame) -> np.ndarray:
+    values = frame.iloc[:, 0].to_numpy()
+    values.flags.writeable = True  # pandas has copied it from R, and only guards its own view
+    return values
 
 
 def _texts(names: Any) -> list[str]:
