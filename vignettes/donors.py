@@ -59,6 +59,14 @@ by_type = {name: len(called(mixed, name)) for name in gw.get.comparisons(mixed, 
 print(pd.Series(by_type, name="genes called"))
 
 # %% [markdown]
+# `tl.deseq2` takes the same arguments, and finds the genes that only change their level.
+
+# %%
+gw.tl.deseq2(mixed, "condition", sample_key="donor", within="cell_type")
+levels = gw.get.ranking(mixed, "deseq2", comparison="responding")
+print(paired.var.loc[levels.index[:15], ["rewired", "shifted"]].value_counts())
+
+# %% [markdown]
 # In a mixture, a shift in the shares of the types changes correlations, though no cell is wired
 # differently. Below, neither type responds, but one of them shrinks in "stim". Naming the type as
 # a covariate takes the shift out.

@@ -127,3 +127,17 @@ def test_bad_input_is_refused(cells):
     }.items():
         with pytest.raises(InputError, match=message):
             rank(cells, **options)
+
+
+def test_within_equals_subsetting_and_skips_what_it_cannot_test(cells, tmp_path):
+    types = np.tile(["T", "B", "T"], 12).astype(object)
+    types[0] = "rare"
+    cells.obs["type"] = types
+    with pytest.warns(GenewireWarning, match="rare: b vs a: Skipped"):
+        gw.tl.deseq2(cells, "condition", sample_key="donor", within="type")
+    cells.write_h5ad(tmp_path / "cells.h5ad")
+    cells = ad.read_h5ad(tmp_path / "cells.h5ad")
+    assert gw.get.comparisons(cells, "deseq2") == ["B: b vs a", "T: b vs a"]
+    assert gw.get.table(cells, "deseq2").groupby("within")["size"].sum().tolist() == [12, 23]
+    found = gw.get.ranking(cells, "deseq2", comparison="T").reindex(cells.var_names)
+    pd.testing.assert_frame_equal(found, rank(cells[types == "T"].copy()))

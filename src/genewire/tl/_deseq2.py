@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from genewire import store
-from genewire.core.comparisons import plan_comparisons
+from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.deseq2 import design as model
 from genewire.core.deseq2.fit import wald_tests
-from genewire.core.errors import InputError, TooLargeError, as_list, check_choice, preview, warn
+from genewire.core.errors import (
+    GenewireWarning,
+    InputError,
+    TooLargeError,
+    as_list,
+    check_choice,
+    preview,
+    warn,
+)
+from genewire.core.expression import Expression
 from genewire.core.groups import Groups
 from genewire.core.significance.pvalues import adjust
 from genewire.r import BACKENDS
 from genewire.r.deseq2 import wald_tests as wald_tests_in_r
+from genewire.tl._dropped import warn_of_dropped
 
 _MAX_SAMPLES = 2000
 # A smaller Wald statistic is left over from the fit's tolerance.
@@ -30,6 +42,7 @@ def deseq2(
     sample_key: str | None,
     reference: str | None = None,
     strategy: str | None = None,
+    within: str | None = None,
     paired: bool | None = None,
     covariates: str | Sequence[str] | None = None,
     groups: Sequence[str] | None = None,
@@ -52,6 +65,9 @@ def deseq2(
         The `.obs` column of donors or replicates. None takes each row as a sample, as in bulk data.
     reference, strategy
         Which groups to compare, as in `tl.node2vec2rank`.
+    within
+        An `.obs` column, such as cell types, each of whose values gets a model of its own. The
+        comparisons are named as in `tl.rewiring`. A value with too few samples is skipped.
     paired
         Whether each sample gets a term of its own. The default is yes if any sample is in more
         than one group.
@@ -69,56 +85,126 @@ def deseq2(
     `get.ranking` gives `score` (the size of the Wald statistic), `log2_fold_change`, `pval`,
     `padj`, `stat`, `standard_error` and `base_mean`. As in DESeq2, `pval` is missing for a gene
     with an outlying count, which scores 0, and `padj` also for one with too few counts. Genes
-    without counts are not ranked. `get.table` lists the summed samples.
+    without counts are not ranked. `get.table` lists the summed samples, and with
+    `name="dropped"` what was left out.
     """
     check_choice("paired", paired, (None, True, False))
     check_choice("backend", backend, BACKENDS)
     data = store.Dataset(adata, mod)
     rows, mask, expression = data.groups(groupby, groups), data.mask(mask_var), data.counts(layer)
+    _refuse_shared_cells(data)
     comparisons = plan_comparisons(rows.labels, strategy, reference)
-    cells, paired = _cells(data, rows, sample_key, paired)
-    samples = _samples(cells, rows.labels)
-    nuisance = {str(sample_key): samples["sample"].to_numpy(object)} if paired else {}
-    nuisance |= {name: _covariate(data, name, cells) for name in as_list(covariates)}
-    codes = samples["group"].cat.codes.to_numpy()
-    design = model.design_matrix(codes, rows.labels, nuisance)
-
-    order = data.names().argsort()
-    counts = model.sum_counts(expression.take(cells.index.to_numpy()), cells["unit"].to_numpy())
-    if counts is None:
-        raise data.not_counts(layer)
-    samples["counts"] = counts.sum(axis=1)
-    if len(empty := samples["sample"][samples["counts"] == 0]):
-        raise InputError(f"These samples have no counts in a group: {preview(empty)}. Drop them.")
-    contrasts = [model.contrast(c, len(rows.labels), design.shape[1]) for c in comparisons]
-    size_factors = model.size_factor_type(counts)
+    if within == groupby:
+        raise InputError(f"within and groupby are both {groupby!r}. Name two different columns.")
+    subsets, order = data.groups(within), data.names().argsort()
+    each_row = Groups(data.adata.obs_names.tolist(), np.arange(len(rows.codes)))
+    owners = each_row if sample_key is None else data.groups(sample_key)
     test = wald_tests_in_r if backend == "r" else wald_tests
-    tables = test(counts[:, order], design, contrasts, size_factors)
 
-    params = {"groupby": groupby, "sample_key": sample_key, "reference": reference}
-    params |= {"strategy": strategy, "layer": layer, "backend": backend}
-    details = {"paired": paired, "covariates": as_list(covariates), "size_factors": size_factors}
-    result = store.Result("tl.deseq2", data.names()[order][mask[order]], params | details)
-    for comparison, table in zip(comparisons, tables, strict=True):
-        result.columns[comparison.name] = _ranking(table[mask[order]])
-    sides = [
-        (c.name, rows.labels[c.test], rows.labels[k]) for c in comparisons for k in c.reference
-    ]
+    result = store.Result("tl.deseq2", data.names()[order][mask[order]])
+    result.info["groups"] = rows.labels
+    models: dict[str, _Model] = {}
+    tested: list[Comparison] = []
+    dropped: list[tuple[str, str]] = []
+    remarks: list[str] = []
+    for at, subset in enumerate(subsets.labels):
+        chosen = Groups(rows.labels, np.where(subsets.codes == at, rows.codes, -1))
+        prefix = "" if within is None else f"{subset}: "
+        named = [replace(c, name=prefix + c.name) for c in comparisons]
+        try:
+            made = _model(data, chosen, owners, sample_key, paired, as_list(covariates))
+            counts = _sum(expression, made)
+        except InputError as error:
+            if within is None:
+                raise
+            dropped += [(c.name, f"Skipped. {error}") for c in named]
+            continue
+        if counts is None:
+            raise data.not_counts(layer)
+        contrasts = [model.contrast(c, len(rows.labels), made.design.shape[1]) for c in named]
+        size_factors = model.size_factor_type(counts)
+        made.samples = made.samples.assign(paired=made.paired, size_factors=size_factors)
+        with warnings.catch_warnings(record=True) as caught:  # most cell types give the same ones
+            warnings.simplefilter("always", GenewireWarning)
+            tables = test(counts[:, order], made.design, contrasts, size_factors)
+        remarks += [str(remark.message) for remark in caught]
+        for comparison, table in zip(named, tables, strict=True):
+            result.columns[comparison.name] = _ranking(table[mask[order]])
+        models[subset], tested = made, tested + named
+        dropped += [(c.name, note) for c in named for note in made.notes]
+    if not models:
+        raise InputError(f"No value of {within!r} can be tested. {': '.join(dropped[0])}")
+    for remark in dict.fromkeys(remarks):
+        warn(remark)
+    warn_of_dropped(dropped, result.columns, key_added)
+
+    samples = pd.concat({name: made.samples for name, made in models.items()}, names=["within"])
+    samples = samples.reset_index("within", drop=within is None)
+    result.params = {"groupby": groupby, "sample_key": sample_key, "reference": reference}
+    result.params |= {"strategy": strategy, "within": within, "layer": layer, "backend": backend}
+    result.params |= {"covariates": as_list(covariates)}
+    for choice in ("paired", "size_factors"):
+        used = samples[choice].unique().tolist()
+        result.params[choice] = used[0] if len(used) == 1 else "as in the table of samples"
     result.tables["samples"] = samples
-    result.tables["comparisons"] = pd.DataFrame(sides, columns=["comparison", "test", "reference"])
-    result.info = {"groups": rows.labels}
+    result.tables["comparisons"] = store.comparison_table(tested, rows.labels)
+    result.tables["dropped"] = pd.DataFrame(dropped, columns=["comparison", "note"])
     return store.save(data, key_added, result, copy=copy)
 
 
+@dataclass
+class _Model:
+    """The rows of one fit, the samples that they are summed into, and their design matrix."""
+
+    cells: pd.DataFrame
+    samples: pd.DataFrame
+    design: np.ndarray
+    paired: bool
+    notes: list[str]
+
+
+def _refuse_shared_cells(data: store.Dataset) -> None:
+    made = [key for key, tool in store.stored_tools(data).items() if tool == "pp.metacells"]
+    if any(store.load(data, key).info["overlapping"] for key in made):
+        raise InputError(
+            "These metacells share cells, so they are not independent, and their sums would count "
+            "a cell many times. Run gw.tl.deseq2 on the cells, before pp.metacells."
+        )
+
+
+def _model(
+    data: store.Dataset,
+    rows: Groups,
+    owners: Groups,
+    sample_key: str | None,
+    paired: bool | None,
+    covariates: list[str],
+) -> _Model:
+    cells, paired, notes = _cells(rows, owners, paired)
+    samples = _samples(cells, rows.labels)
+    nuisance = {str(sample_key): samples["sample"].to_numpy(object)} if paired else {}
+    nuisance |= {name: _covariate(data, name, cells) for name in covariates}
+    design = model.design_matrix(samples["group"].cat.codes.to_numpy(), rows.labels, nuisance)
+    return _Model(cells, samples, design, paired, notes)
+
+
+def _sum(expression: Expression, made: _Model) -> np.ndarray | None:
+    """Return each sample's counts, and note their totals. None means that they are not counts."""
+    cells, samples = made.cells, made.samples
+    counts = model.sum_counts(expression.take(cells.index.to_numpy()), cells["unit"].to_numpy())
+    if counts is not None:
+        samples["counts"] = counts.sum(axis=1)
+        if len(empty := samples["sample"][samples["counts"] == 0]):
+            raise InputError(
+                f"These samples have no counts in a group: {preview(empty)}. Drop them."
+            )
+    return counts
+
+
 def _cells(
-    data: store.Dataset, rows: Groups, sample_key: str | None, paired: bool | None
-) -> tuple[pd.DataFrame, bool]:
-    """Return the sample, group and unit of each row that takes part, and whether to pair."""
-    if sample_key is None:
-        data.samples(None)  # refuses rows that are known not to be independent
-        owners = Groups(data.adata.obs_names.tolist(), np.arange(len(rows.codes)))
-    else:
-        owners = data.groups(sample_key)
+    rows: Groups, owners: Groups, paired: bool | None
+) -> tuple[pd.DataFrame, bool, list[str]]:
+    """Return each used row's sample, group and unit; whether to pair; and what was left out."""
     cells = pd.DataFrame({"owner": owners.codes, "group": rows.codes})
     cells = cells[(cells >= 0).all(axis=1)]
     cells = cells.assign(sample=np.array(owners.labels, object)[cells["owner"]])
@@ -126,13 +212,14 @@ def _cells(
     paired = bool(in_several.any() if paired is None else paired)
     if paired and cells["owner"][in_several].nunique() < 2:
         raise InputError("Pairing needs 2 samples that are in several groups. Pass paired=False.")
+    notes = []
     if paired and len(alone := cells["sample"][~in_several].unique()):
-        warn(
+        notes.append(
             f"{len(alone):,} samples are in one group only, so a paired test cannot use them: "
             f"{preview(alone)}. paired=False keeps them."
         )
         cells = cells[in_several]
-    return cells.assign(unit=cells.groupby(["group", "owner"]).ngroup()), paired
+    return cells.assign(unit=cells.groupby(["group", "owner"]).ngroup()), paired, notes
 
 
 def _samples(cells: pd.DataFrame, labels: list[str]) -> pd.DataFrame:
@@ -163,7 +250,7 @@ def _covariate(data: store.Dataset, name: str, cells: pd.DataFrame) -> np.ndarra
     if (units.nunique() > 1).any():
         raise InputError(
             f"The covariate {name!r} varies among the rows that are summed for one sample. "
-            "Give each sample one value, or test each of its values on a subset."
+            "Give each sample one value, or test each of its values apart with within=."
         )
     return units.first().to_numpy(float) if numeric else units.first().map(str).to_numpy(object)
 
