@@ -234,3 +234,36 @@ def test_values_that_are_not_counts_are_refused_wherever_they_are(monkeypatch):
 def test_bad_arguments_are_named(options, message):
     with pytest.raises(gw.InputError, match=message):
         gw.pp.metacells(cells(), "condition", **options)
+
+
+@pytest.mark.parametrize(("n_conditions", "condition"), [(2, None), (3, "condition")])
+def test_a_type_that_one_condition_loses_is_skipped_in_all(n_conditions, condition):
+    adata = cells((300,) * n_conditions)
+    types = np.tile(np.repeat(["T", "B"], 150), n_conditions).astype(object)
+    types[:220], types[-150:] = "T", "B"
+    adata.obs["type"] = types
+    with pytest.warns(gw.GenewireWarning, match=r"skipped too: 'G2/M, B \(150 cells\)'"):
+        result = gw.pp.metacells(adata, ["condition", "type"], condition=condition)
+    assert set(result.obs["type"]) == {"T"}
+    assert result.obs["condition"].nunique() == n_conditions
+    assert gw.get.table(result, "metacells")["n_metacells"].sum() == result.n_obs
+
+
+def test_a_small_donor_of_a_nested_design_goes_alone():
+    adata = cells()
+    adata.obs["donor"] = np.repeat(["a", "b", "c"], [170, 30, 200])
+    with pytest.warns(gw.GenewireWarning, match="Skipped 1 groups"):
+        result = gw.pp.metacells(adata, ["condition", "donor"])
+    assert set(result.obs["donor"]) == {"a", "c"}
+
+
+@pytest.mark.filterwarnings("ignore:PyDESeq2")
+def test_a_test_of_the_cells_comes_along_and_is_not_redone_on_shared_cells():
+    adata = cells()
+    adata.obs["donor"] = np.tile(list("abcd"), 100)
+    gw.tl.deseq2(adata, "condition", sample_key="donor", key_added="level")
+    result = gw.pp.metacells(adata, ["condition", "donor"], min_cells=0, k=10, max_shared=5)
+    pd.testing.assert_frame_equal(gw.get.ranking(result, "level"), gw.get.ranking(adata, "level"))
+    assert list(result.var) == list(adata.var)
+    with pytest.raises(gw.InputError, match="count a cell many times"):
+        gw.tl.deseq2(result, "condition", sample_key="donor", layer="counts")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -10,15 +11,16 @@ from anndata import AnnData
 
 from genewire import store
 from genewire.core import memory
-from genewire.core.errors import InputError, as_list, check_choice, check_integer, preview, warn
-from genewire.core.groups import Groups
+from genewire.core.errors import InputError, MissingError, as_list, check_choice, check_integer
 from genewire.core.metacells.counts import log_normalise, principal_components, sum_members
+from genewire.core.metacells.crossing import Crossing
 from genewire.core.metacells.selection import choose_cells, membership, neighbour_graph
 from genewire.core.parallel import progress
 from genewire.core.seeds import draw_seed
 from genewire.store import metacells as slots
 
-_REMEDY = "Lower min_cells= or k=, raise max_shared=, or group by fewer columns."
+# These need single cells, so their results are brought along to stand beside those on networks.
+_TESTS_OF_CELLS = ("tl.rewiring", "tl.deseq2")
 
 
 def metacells(
@@ -61,8 +63,8 @@ def metacells(
     max_iter
         The most candidates to try in a group, after the first.
     condition
-        The `groupby` column of which no label may be lost by skipping. The default is the column
-        with the fewest labels, or a lone column if it has two.
+        The `groupby` column of conditions, none of which may be lost by skipping. A cell type or
+        donor that is skipped in one is skipped in all. The default is a column with two labels.
     layer
         The layer to read instead of `.X`.
     use_rep
@@ -83,6 +85,7 @@ def metacells(
     `.obs` columns that are constant within every metacell, and a graph in
     `.obsp["connectivities"]`. `.obsm["metacells_membership"]` is the sparse metacells x cells
     matrix, with a column for each row of `adata`. `get.table(result, "metacells")` lists groups.
+    Results of `tl.rewiring` and `tl.deseq2` on the cells come along.
     """
     k, n_neighbors = check_integer("k", k, 2), check_integer("n_neighbors", n_neighbors, 2)
     max_shared = min(check_integer("max_shared", max_shared, 0), k - 1)
@@ -95,9 +98,9 @@ def metacells(
     genes, counts = data.names(), data.counts(layer)
     columns = {name: data.groups(name) for name in as_list(groupby) or [None]}
     check_choice("condition", condition, dict.fromkeys([None, *columns]))
-    groups = _cross(list(columns.values()))
-    large = groups.sizes >= min_cells
-    _require_conditions(columns, condition, groups, large, f"fewer than {min_cells} cells")
+    crossing = Crossing.of(columns, condition)
+    groups = crossing.groups
+    large = crossing.keep(groups.sizes >= min_cells, f"fewer than {min_cells} cells")
     # A low estimate, so that a hopeless call stops before the cells are read.
     fewest = np.minimum(groups.sizes[large] // (2 * k), min(target, max_iter // k))
     _require_room(fewest.sum(), len(genes))
@@ -115,16 +118,14 @@ def metacells(
         rows = groups.rows(group)
         seeds = rng.permutation(len(rows))[: 1 + max_iter]
         found = choose_cells(points[rows].astype(np.float64), seeds, k, max_shared, target)
-        if len(found) > 1:
-            chosen[group] = rows[found]
+        chosen[group] = rows[found]
+    enough = np.array([len(found) > 1 for found in chosen])
+    kept = crossing.keep(enough, "too few cells for 2 metacells")
+    crossing.warn_of_skipped(kept, small=(groups.sizes < min_cells) | (large & ~enough))
+    chosen = [found if keep else found[:0] for found, keep in zip(chosen, kept, strict=True)]
     table = pd.DataFrame({"group": groups.labels, "n_cells": groups.sizes})
     table["n_metacells"] = [len(found) for found in chosen]
     table["n_cells_used"] = [len(np.unique(found)) for found in chosen]
-    kept = table["n_metacells"].to_numpy() > 0
-    _require_conditions(columns, condition, groups, kept, "too few cells for 2 metacells")
-    if not kept.all():
-        skipped = [f"{name} ({n} cells)" for name, n, *_ in table[~kept].itertuples(index=False)]
-        warn(f"Skipped {len(skipped)} groups as too small: {preview(skipped, 20)}. {_REMEDY}")
 
     cells = np.vstack(chosen)
     _require_room(len(cells), len(genes))
@@ -138,6 +139,10 @@ def metacells(
     params |= {"min_cells": min_cells, "target_metacells": target, "max_iter": max_iter}
     params |= {"use_rep": use_rep or "X_pca", "n_pcs": points.shape[1], "pca_computed": computed}
     slots.add_record(result, data, members, params, table)
+    for key, tool in store.stored_tools(data).items():
+        if tool in _TESTS_OF_CELLS:
+            with suppress(MissingError):  # the user has dropped its columns
+                store.save(result, key, store.load(data, key))
     return result.adata
 
 
@@ -146,38 +151,3 @@ def _require_room(n_metacells: int, n_genes: int) -> None:
     fitting = max(memory.free_bytes(), 0) // size
     remedy = f"About {fitting:,} metacells would fit: lower target_metacells=, or drop genes."
     memory.require_memory(float(n_metacells) * size, what, remedy)
-
-
-def _cross(columns: list[Groups]) -> Groups:
-    """Group by the combinations of labels that occur."""
-    codes = pd.DataFrame({at: column.codes for at, column in enumerate(columns)})
-    crossed = codes[(codes >= 0).all(axis=1)].groupby(list(codes))
-    labels = [
-        ", ".join(column.labels[code] for column, code in zip(columns, key, strict=True))
-        for key, _ in crossed
-    ]
-    return Groups(labels, crossed.ngroup().reindex(codes.index, fill_value=-1).to_numpy())
-
-
-def _require_conditions(
-    columns: dict[str | None, Groups],
-    condition: str | None,
-    groups: Groups,
-    kept: np.ndarray,
-    reason: str,
-) -> None:
-    """Stop if keeping only these groups loses a whole condition."""
-    if not kept.any():
-        raise InputError(f"Every group has {reason}. {_REMEDY}")
-    n_labels = {name: len(column.labels) for name, column in columns.items() if column.labels[1:]}
-    if condition is None:
-        if not n_labels or (len(columns) == 1 and max(n_labels.values()) > 2):
-            return
-        condition = min(n_labels, key=n_labels.__getitem__)
-    column = columns[condition]
-    left = np.bincount(column.codes[np.append(kept, False)[groups.codes]], None, len(column.labels))
-    if lost := [label for label, n in zip(column.labels, left, strict=True) if not n]:
-        raise InputError(
-            f"All of {preview(lost)} in {condition!r} would be lost: each group there has "
-            f"{reason}. {_REMEDY} If another column holds the conditions, name it in condition=."
-        )
