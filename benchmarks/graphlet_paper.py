@@ -55,7 +55,7 @@ def draw_embeddings(adata, name, go):
     rows = []
     for ax, operator in zip(axes, ["standard", "vicus", "G3"], strict=True):
         gw.tl.spectral_embedding(adata, operator=operator, key_added="embedding")
-        gw.pl.spectral_embedding(adata, "process", key="embedding", ax=ax)
+        gw.pl.spectral_embedding(adata, color="process", key="embedding", ax=ax)
         rows.append({"operator": operator, "accuracy": neighbour_accuracy(adata, "embedding")})
     for ax in axes[:-1]:
         ax.get_legend().remove()

@@ -24,6 +24,7 @@ def test_dots_show_the_table_and_shared_sets_are_bold(adata):
     table, dots = gw.get.table(adata, "enrich")[:2], ax.collections[0]
     np.testing.assert_allclose(dots.get_offsets()[:, 0], table["score"])
     np.testing.assert_allclose(dots.get_array(), -np.log10(table["padj"]))
+    assert ax.get_xlim()[0] <= 0
     assert dots.get_sizes()[0] > dots.get_sizes()[1]
     assert [label.get_fontweight() for label in ax.get_yticklabels()] == ["bold", "normal"]
     assert ax.get_yticklabels()[1].get_text().endswith("…")

@@ -48,5 +48,5 @@ def test_elbow_and_stiffness(adata):
 
 
 def test_wrong_key(adata):
-    with pytest.raises(InputError, match="must name a result of"):
+    with pytest.raises(InputError, match=r"not of tl\.radial_clusters. Pass key=, one of 'radial"):
         gw.pl.stiffness(adata, key="latent_geometry")

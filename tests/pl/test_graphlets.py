@@ -21,14 +21,14 @@ def adata():
 
 
 def test_embedding_draws_each_category_at_its_coordinates(adata):
-    ax = gw.pl.spectral_embedding(adata, "label")
+    ax = gw.pl.spectral_embedding(adata, color="label")
     ax.figure.canvas.draw()
     names = [text.get_text().replace("\\", "") for text in ax.get_legend().get_texts()]
     assert sorted(names) == ["$a^$", "_b", "c"]
-    for name, dots in zip(names, ax.collections[1:], strict=True):
+    for name, dots in zip(names, ax.collections[::-1], strict=True):
         expected = adata.varm["spectral_embedding_coordinates"][adata.var["label"] == name]
         np.testing.assert_array_equal(dots.get_offsets(), expected)
-    dots = gw.pl.spectral_embedding(adata, "seed").collections[-1]
+    dots = gw.pl.spectral_embedding(adata, color="seed").collections[-1]
     np.testing.assert_array_equal(dots.get_array(), adata.var["seed"])
 
 
@@ -47,5 +47,5 @@ def test_correlation_matrix(adata):
     image = gw.pl.graphlet_correlations(adata).images[0].get_array()
     stored = gw.get.table(adata, "graphlet_distance", name="correlations").iloc[:, 2:]
     np.testing.assert_array_equal(image, stored)
-    with pytest.raises(InputError, match=r"Name one of tl\.graphlet_distance"):
+    with pytest.raises(InputError, match=r"not of tl\.graphlet_distance"):
         gw.pl.graphlet_correlations(adata, key="G0")

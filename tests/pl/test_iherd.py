@@ -14,7 +14,8 @@ def adata(modular):
 
 def test_distances_run_from_coarse_to_fine(adata):
     (line,) = gw.pl.iherd_distances(adata, "g0").lines
-    expected = gw.get.ranking(adata, "iherd").loc["g0", ["distance2", "distance1", "score"]]
+    assert gw.get.table(adata, "iherd")["level"].max() == 1  # coarsening stopped early
+    expected = gw.get.ranking(adata, "iherd").loc["g0", ["distance1", "score"]]
     assert line.get_ydata().tolist() == expected.tolist()
     with pytest.raises(InputError, match="ranks no 'absent'"):
         gw.pl.iherd_distances(adata, "absent")
@@ -49,3 +50,14 @@ def test_circle_follows_directions(edges, expected):
     gw.tl.degree_difference(adata)
     ax = gw.pl.edge_circle(adata, "0", key="degree_difference", edges=edges)
     assert ax.collections[0].get_array().tolist() == expected
+
+
+def test_circle_leaves_out_genes_that_are_constant_on_one_side(modular):
+    modular.X[modular.obs["condition"] == "stim", 1] = 0
+    with pytest.warns(gw.GenewireWarning, match="constant"):
+        gw.pp.coexpression(modular, "condition", power=1)
+    gw.tl.edge_difference(modular)
+    ax = gw.pl.edge_circle(modular, "g2", key="edge_difference")
+    assert {text.get_text() for text in ax.texts} == set(modular.var_names) - {"g1"}
+    with pytest.raises(InputError, match="'g1' is constant"):
+        gw.pl.edge_circle(modular, "g1", key="edge_difference")

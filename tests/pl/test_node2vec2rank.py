@@ -44,7 +44,7 @@ def test_ranking_marks_only_significant_genes(ranked):
     add_pvalues(ranked, "stim vs ctrl")
     dots = gw.pl.ranking(ranked, "de", n_genes=5).collections
     counts = {d.get_label(): len(d.get_offsets()) for d in dots}
-    assert counts == {"FDR ≤ 0.05": 1, "not significant": 4}
+    assert counts == {"FDR < 0.05": 1, "not significant": 4}
 
 
 def test_identical_networks_show_no_top_genes():
@@ -74,7 +74,7 @@ def test_scree(ranked):
     values, used = gw.pl.scree(ranked).lines
     np.testing.assert_allclose(values.get_ydata(), np.linalg.svdvals(joined)[:24], rtol=1e-5)
     assert list(used.get_xdata()) == list(range(4, 25, 2))
-    with pytest.raises(gw.InputError, match=r"Name one of tl\.node2vec2rank"):
+    with pytest.raises(gw.InputError, match=r"not of tl\.node2vec2rank"):
         gw.pl.scree(ranked, "network")
 
 
@@ -95,6 +95,9 @@ def test_differential_network(ranked):
     assert [to_hex(color).upper() for color in lines.get_colors()] == list(expected)
     fills = [to_hex(color).upper() for color in dots.get_facecolors()[:3]]
     assert fills == ["#FF0000", MUTED, "#FFFFFF"]
+    add_pvalues(ranked, "B: ctrl vs stim")
+    dots = gw.pl.differential_network(ranked, genes, color="de", comparison="B").collections[1]
+    assert [to_hex(color).upper() for color in dots.get_facecolors()[:3]] == fills
     add_pvalues(ranked, "male vs female")
     with pytest.raises(gw.InputError, match="padj for 'stim vs ctrl'"):
         gw.pl.differential_network(ranked, genes, color="de")

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -75,3 +77,15 @@ def test_upset_counts_each_combination_of_comparisons(modular):
     assert [bar.get_height() for bar in ax.patches] == [2, 1]
     assert [line.get_ydata().tolist() for line in ax.child_axes[0].lines[1::2]] == [[0], [0, 1]]
     assert not gw.pl.skeleton_upset(modular, fdr=0).patches
+
+
+def test_names_stay_apart_and_a_long_title_fits(modular):
+    name = "REACTOME_" + "A_RATHER_LONG_PATHWAY_" * 4
+    modular.var["symbol"] = "HLA-" + modular.var_names
+    gw.tl.skeletons(modular, {name: modular.var_names[:25]}, groupby="condition", groups="ctrl")
+    (ax,) = gw.pl.skeletons(modular, gene_symbols="symbol")
+    ax.figure.canvas.draw()
+    assert {text.get_text() for text in ax.texts} == set(modular.var["symbol"][:25])
+    boxes = [text.get_bbox_patch().get_window_extent() for text in ax.texts]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert ax.figure.texts[0].get_window_extent().width < ax.figure.bbox.width

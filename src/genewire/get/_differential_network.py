@@ -13,6 +13,7 @@ from genewire.core.changed_edges import strongest_changes
 from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.errors import InputError, MissingError, as_list, check_integer, preview
 from genewire.core.network import NetworkSet
+from genewire.get._results import rows_of
 
 
 def differential_network(
@@ -80,3 +81,16 @@ def changed_edges(
     )
     ends = {"source": nodes[sources], "target": nodes[targets]}
     return pd.DataFrame({**ends, "reference": before, "test": after, "change": after - before})
+
+
+def stored_comparison(networks: NetworkSet, result: store.Result, label: str) -> Comparison:
+    """Return a ranking's comparison, as positions in the networks that it was made from."""
+    _, sides = rows_of(result.tables["comparisons"], "comparison", label)
+    groups = [sides["test"].iloc[0], *sides["reference"]]
+    test, *reference = pd.Index(networks.groups).get_indexer(groups)
+    if min(test, *reference) < 0 or not networks.nodes.equals(result.nodes):
+        raise MissingError(
+            f"The networks no longer hold the groups and genes of {label!r}. "
+            f"Run gw.{result.tool} again."
+        )
+    return Comparison(name=label, test=test, reference=tuple(reference))

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from genewire import store
-from genewire.core.errors import InputError
+from genewire.get._results import load_result
 
 
 def graphlet_degrees(
@@ -30,8 +30,6 @@ def graphlet_degrees(
     mod
         The modality of a MuData.
     """
-    result = store.load(store.Dataset(adata, mod), key, run_first="tl.graphlet_degrees")
-    if result.tool != "tl.graphlet_degrees":
-        raise InputError(f"{key!r} is a result of {result.tool}. Name one of tl.graphlet_degrees.")
+    result = load_result(adata, key, mod, "tl.graphlet_degrees")
     orbits = result.arrays[store.pick_label(list(result.arrays), group, "group")]["orbits"]
     return pd.DataFrame(orbits, result.nodes, copy=True).rename_axis(columns="orbit")

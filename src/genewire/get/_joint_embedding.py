@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from genewire import store
-from genewire.core.errors import InputError
 from genewire.get._results import load_result
 
 
@@ -27,14 +26,6 @@ def joint_embedding(
     mod
         The modality of a MuData.
     """
-    result = load_embedded(adata, key, mod)
+    result = load_result(adata, key, mod, "tl.node2vec2rank")
     positions = result.arrays[store.pick_label(list(result.arrays), group, "group")]["embedding"]
     return pd.DataFrame(positions, result.nodes, range(1, positions.shape[1] + 1), copy=True)
-
-
-def load_embedded(adata: store.Container, key: str, mod: str | None) -> store.Result:
-    """Read a result of node2vec2rank, and refuse any other."""
-    result = load_result(adata, key, mod)
-    if result.tool != "tl.node2vec2rank":
-        raise InputError(f"{key!r} is a result of {result.tool}. Name one of tl.node2vec2rank.")
-    return result

@@ -8,6 +8,7 @@ import pandas as pd
 
 from genewire import store
 from genewire.core.errors import InputError
+from genewire.get._results import load_result
 
 
 def modules(
@@ -64,9 +65,7 @@ def load_modules(
     adata: store.Container, group: Any, key: str, mod: str | None
 ) -> tuple[store.Result, str, str]:
     """Return the result, and one set of modules' name in its tables and label in its columns."""
-    result = store.load(store.Dataset(adata, mod), key, run_first="tl.modules")
-    if result.tool != "tl.modules":
-        raise InputError(f"{key!r} is a result of {result.tool}. Name one of tl.modules as key=.")
+    result = load_result(adata, key, mod, "tl.modules")
     names, labels = result.info["groups"], result.info["labels"]
     consensus = group is None and "" in labels
     name = names[labels.index("")] if consensus else store.pick_label(names, group, "group")

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from genewire import store
-from genewire.core.errors import InputError, check_choice, warn
+from genewire.core.errors import InputError, check_between, check_choice, preview, warn
 from genewire.core.network import Network
 
 
@@ -85,13 +85,30 @@ def network(
     return networks.networks[store.pick_label(networks.groups, group, "group")]
 
 
-def load_result(adata: store.Container, key: str, mod: str | None) -> store.Result:
-    """Read a result. If it is missing, name the tool that stores under that key."""
+def load_result(adata: store.Container, key: str, mod: str | None, *tools: str) -> store.Result:
+    """Read a result, which must come from one of `tools` if any are given."""
     from genewire import tl
 
-    run_first = f"tl.{key}" if key in tl.__all__ else None  # type: ignore[attr-defined]
+    likely = [f"tl.{key}"] if key in tl.__all__ else []  # type: ignore[attr-defined]
     data = store.Dataset(adata, mod)
-    result = store.load(data, key, run_first=run_first)
+    result = store.load(data, key, run_first=" or gw.".join(tools or likely))
+    if tools and result.tool not in tools:
+        stored = [name for name, tool in store.stored_tools(data).items() if tool in tools]
+        remedy = f"Pass key=, one of {preview(stored)}." if stored else f"Run gw.{tools[0]} first."
+        raise InputError(
+            f"{key!r} is a result of {result.tool}, not of {' or '.join(tools)}. {remedy}"
+        )
     if stale := store.staleness(data, key, result):
         warn(stale)
     return result
+
+
+def rows_of(table: pd.DataFrame, column: str, wanted: Any) -> tuple[str, pd.DataFrame]:
+    """Return the group or comparison that the user means, and its rows of a table."""
+    label = store.pick_label(table[column].unique().tolist(), wanted, column)
+    return label, table[table[column] == label]
+
+
+def significant(frame: Any, fdr: float, column: str = "padj") -> Any:
+    """Mark the rows that pass, by one rule, so that plots, report and command line agree."""
+    return frame[column] < check_between("fdr", fdr, 0, 1)

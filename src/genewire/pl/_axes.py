@@ -1,6 +1,7 @@
 """What all plots share: axes, colours and the way they end."""
 
-from typing import TypeVar
+import re
+from typing import Any, TypeVar
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
@@ -19,11 +20,26 @@ def new_axes(ax: Axes | None, size: tuple[float, float] = (5, 4)) -> Axes:
     return ax
 
 
+def side_legend(ax: Axes, *entries: Any, **style: Any) -> None:
+    """Put the legend to the right of the axes, where it hides no point."""
+    ax.legend(*entries, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, **style)
+
+
 def finish(axes: T, show: bool) -> T:
     """Show the figure if asked, and return the axes."""
     if show:
         plt.show()
     return axes
+
+
+def wrapped(name: object, width: int = 38) -> str:
+    """Break a long name, such as a pathway's, after its spaces or underscores."""
+    lines = [""]
+    for word in re.split(r"(?<=[ _])", str(name)):
+        if lines[-1] and len(lines[-1] + word) > width:
+            lines.append("")
+        lines[-1] += word
+    return literal("\n".join(lines))
 
 
 def literal(text: object) -> str:

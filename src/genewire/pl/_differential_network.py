@@ -19,7 +19,7 @@ from genewire.get._differential_network import changed_edges, pick_comparison
 from genewire.get._results import load_result
 from genewire.pl._axes import GAINED, LOST, MUTED, finish, literal, new_axes
 from genewire.pl._labels import place_labels
-from genewire.pl._ranking import shown_names
+from genewire.pl._nodes import shown_names
 
 _MAX_EDGES = 2000
 
@@ -34,6 +34,7 @@ def differential_network(
     n_edges: int = 100,
     n_labels: int = 25,
     color: str | None = None,
+    comparison: str | None = None,
     fdr: float = 0.1,
     gene_symbols: str | None = None,
     mod: str | None = None,
@@ -55,9 +56,11 @@ def differential_network(
         How many other genes to name besides the chosen ones, by their largest change.
     color
         The key of a ranking with `padj` for the same comparison, such as "deseq2". Nodes go from
-        yellow at `fdr` to red at 0. They are white if not significant, and grey if not tested.
+        yellow at `fdr` to red at 0. They are white if not significant, and grey without `padj`.
+    comparison
+        Which comparison of `color`, such as "B: stim vs ctrl", if it was tested within cell types.
     fdr
-        The largest `padj` that is coloured.
+        A `padj` below this is coloured.
     gene_symbols, ax, show
         As in `pl.ranking`.
     """
@@ -65,18 +68,19 @@ def differential_network(
     n_labels, fdr = check_integer("n_labels", n_labels, 0), check_between("fdr", fdr, 0, 1)
     data = store.Dataset(adata, mod)
     networks = store.load_networks(data, network)
-    comparison = pick_comparison(networks, group, reference)
-    test = networks.groups[comparison.test]
-    other = comparison.name.removeprefix(f"{test} vs ")
-    edges = changed_edges(networks, comparison, genes, n_edges)
+    compared = pick_comparison(networks, group, reference)
+    test = networks.groups[compared.test]
+    other = compared.name.removeprefix(f"{test} vs ")
+    edges = changed_edges(networks, compared, genes, n_edges)
     chosen = pd.Index([*map(str, as_list(genes))]).unique()
     nodes = chosen.append(pd.Index(edges[["source", "target"]].to_numpy().ravel())).unique()
     fill: dict[str, Any] = {"c": "white"}
     if color is not None:
         palette = colormaps["autumn"].with_extremes(over="white", bad=MUTED)
-        padj = _padj(load_result(adata, color, mod), test, other).reindex(nodes)
+        label, padj = _padj(load_result(adata, color, mod), comparison, test, other)
+        padj = padj.mask(padj >= fdr, 2).reindex(nodes)  # beyond the scale, even at its very end
         fill = {"c": padj, "cmap": palette, "vmin": 0, "vmax": fdr, "plotnonfinite": True}
-    (degrees,) = degree_difference(list(networks.networks.values()), [comparison])
+    (degrees,) = degree_difference(list(networks.networks.values()), [compared])
     sizes = degrees["score"][networks.nodes.get_indexer(nodes)]
     ends = np.column_stack([nodes.get_indexer(edges[end]) for end in ("source", "target")])
     points = _layout(len(nodes), len(chosen), ends)
@@ -89,17 +93,17 @@ def differential_network(
     dots = ax.scatter(
         points[:, 0], points[:, 1], s=areas, edgecolors="0.2", lw=0.5, zorder=3, **fill
     )
+    keys = {
+        literal(f"edge higher in {side}"): Line2D([], [], color=colour)
+        for side, colour in ((test, GAINED), (other, LOST))
+    }
     if color is not None:
-        ax.figure.colorbar(dots, ax=ax, shrink=0.3, extend="max", label=literal(f"{color} padj"))
-    ax.legend(
-        [Line2D([], [], color=GAINED), Line2D([], [], color=LOST)],
-        [literal(f"higher in {side}") for side in (test, other)],
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        ncols=2,
-        frameon=False,
-    )
-    ax.set_title(literal(comparison.name + ("" if len(edges) else ": no edge changed")))
+        ax.figure.colorbar(dots, ax=ax, shrink=0.35, label=literal(f"{color} padj\n{label}"))
+        for name, colour in ("not significant", "white"), ("no padj", MUTED):
+            keys[name] = Line2D([], [], ls="", marker="o", mfc=colour, mec="0.2", mew=0.5)
+    legend = {"title": "Node size: change in degree", "ncols": 2, "frameon": False}
+    ax.legend(keys.values(), keys, loc="upper center", bbox_to_anchor=(0.5, 0), **legend)
+    ax.set_title(literal(compared.name + ("" if len(edges) else ": no edge changed")))
     ax.margins(0.08)
     ax.set_axis_off()
     styles = [{"fontsize": 10, "weight": "bold"}] * len(chosen) + [{"fontsize": 7}] * n_labels
@@ -107,16 +111,22 @@ def differential_network(
     return finish(ax, show)
 
 
-def _padj(result: store.Result, test: str, other: str) -> pd.Series:
-    labels = store.ranked_labels(result)
-    for label in (f"{test} vs {other}", f"{other} vs {test}"):
-        if label in labels and "padj" in result.columns[label]:
-            return store.load_ranking(result, label)["padj"]
-    with_padj = [label for label in labels if "padj" in result.columns[label]]
-    raise InputError(
-        f"color must name a ranking with padj for '{test} vs {other}', but {result.tool} has "
-        f"padj for: {preview(with_padj)}. Choose group= and reference= to match."
-    )
+def _padj(
+    result: store.Result, comparison: str | None, test: str, other: str
+) -> tuple[str, pd.Series]:
+    """Return the label and the `padj` of a ranking that compares the same two sides."""
+    sides = f"{test} vs {other}", f"{other} vs {test}"
+    with_padj = [label for label in store.ranked_labels(result) if "padj" in result.columns[label]]
+    endings = tuple(f": {name}" for name in sides)
+    matching = [label for label in with_padj if label in sides or label.endswith(endings)]
+    if not matching:
+        raise InputError(
+            f"color must name a ranking with padj for '{test} vs {other}', but {result.tool} has "
+            f"padj for: {preview(with_padj)}. Choose group= and reference= to match."
+        )
+    label = store.pick_label(matching, comparison, "comparison")
+    ranking = store.load_ranking(result, label)
+    return label, ranking["padj"].mask(ranking.get("constant", pd.Series(False, ranking.index)))
 
 
 def _layout(n_nodes: int, n_chosen: int, ends: np.ndarray) -> np.ndarray:

@@ -11,11 +11,17 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 
 from genewire import store
-from genewire.core.comparisons import plan_comparisons
-from genewire.core.errors import MissingError, check_between, check_choice, check_integer
+from genewire.core.errors import (
+    InputError,
+    MissingError,
+    check_between,
+    check_choice,
+    check_integer,
+)
+from genewire.get._differential_network import stored_comparison
 from genewire.get._results import load_result
 from genewire.pl._axes import GAINED, LOST, finish, literal, new_axes
-from genewire.pl._ranking import shown_names
+from genewire.pl._nodes import shown_names
 
 _COLOURS = LinearSegmentedColormap.from_list("change", [LOST, "0.92", GAINED])
 
@@ -35,6 +41,8 @@ def edge_circle(
     show: bool = False,
 ) -> Axes:
     """Plot one gene's changes in correlation, or other edge weight, as spokes to its partners.
+
+    Genes that are constant in a compared group lack edges there for want of data, and are left out.
 
     Parameters
     ----------
@@ -93,11 +101,11 @@ def _edges_of(
     networks = store.load_networks(data, result.params["network"])
     if gene not in networks.nodes:
         raise MissingError(f"The networks have no gene {gene!r}. Use a name from var_names.")
-    planned = plan_comparisons(
-        networks.groups, result.params.get("strategy"), result.params.get("reference")
-    )
-    comparison = planned[[c.name for c in planned].index(label)]
+    comparison = stored_comparison(networks, result, label)
+    varying = networks.nodes[~networks.constant_in(comparison.groups)]
+    if gene not in varying:
+        raise InputError(f"{gene!r} is constant on one side of {label!r}. Choose another gene.")
     indicator = (networks.nodes == gene).astype(np.float64)[:, None]
     rows = [a.dot(indicator, transpose=edges == "out")[:, 0] for a in networks.networks.values()]
-    before, after = (pd.Series(side, networks.nodes).drop(gene) for side in comparison.sides(rows))
-    return before, after
+    before, after = (pd.Series(side, networks.nodes)[varying] for side in comparison.sides(rows))
+    return before.drop(gene), after.drop(gene)

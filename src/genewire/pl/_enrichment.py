@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from genewire import store
-from genewire.core.errors import InputError, check_between, check_integer
+from genewire.core.errors import check_integer
+from genewire.get._results import load_result, rows_of, significant
 from genewire.pl._axes import finish, literal, new_axes
 
 _SCORES = {
@@ -21,8 +22,8 @@ _SMALLEST_DOT, _DOT_RANGE = 15, 165
 
 def enrichment(
     adata: store.Container,
-    *,
     key: str = "enrich",
+    *,
     comparison: str | None = None,
     shared_with: str | None = None,
     n_sets: int = 30,
@@ -49,7 +50,7 @@ def enrichment(
     n_sets
         The most sets to show.
     fdr
-        The largest adjusted p-value to show.
+        Sets with a `padj` below this are shown.
     mod
         The modality of a MuData.
     ax
@@ -57,14 +58,13 @@ def enrichment(
     show
         Show the figure.
     """
-    n_sets, fdr = check_integer("n_sets", n_sets), check_between("fdr", fdr, 0, 1)
-    data = store.Dataset(adata, mod)
-    result = _load(data, key)
+    n_sets = check_integer("n_sets", n_sets)
+    result = load_result(adata, key, mod, "tl.enrich")
     comparison, passing = _passing(result, comparison, fdr)
     shown = passing.head(n_sets)
     shared: set[str] = set()
     if shared_with is not None:
-        other = _load(data, shared_with)
+        other = load_result(adata, shared_with, mod, "tl.enrich")
         alone = other.tables["enrichment"]["comparison"].nunique() == 1
         shared = set(_passing(other, None if alone else comparison, fdr)[1]["gene_set"])
 
@@ -94,20 +94,9 @@ def enrichment(
     return finish(ax, show)
 
 
-def _load(data: store.Dataset, key: str) -> store.Result:
-    result = store.load(data, key, run_first="tl.enrich")
-    if result.tool != "tl.enrich":
-        raise InputError(
-            f"{key!r} is a result of {result.tool}. Run gw.tl.enrich(key={key!r}, key_added=...) "
-            "and name that result."
-        )
-    return result
-
-
 def _passing(result: store.Result, comparison: str | None, fdr: float) -> tuple[str, pd.DataFrame]:
-    table = result.tables["enrichment"]
-    label = store.pick_label(table["comparison"].unique().tolist(), comparison, "comparison")
-    return label, table[(table["comparison"] == label) & (table["padj"] <= fdr)]
+    label, rows = rows_of(result.tables["enrichment"], "comparison", comparison)
+    return label, rows[significant(rows, fdr)]
 
 
 def _draw_dots(ax: Axes, shown: pd.DataFrame, shared: set[str]) -> None:
@@ -124,7 +113,9 @@ def _draw_dots(ax: Axes, shown: pd.DataFrame, shared: set[str]) -> None:
     for label, name in zip(ax.get_yticklabels(), shown["gene_set"], strict=True):
         label.set_fontweight("bold" if name in shared else "normal")
     ax.set_ylim(len(shown) - 0.3, -0.7)
-    ax.margins(x=0.12)
+    # From zero, or scores that hardly differ would span the whole axis.
+    ax.update_datalim([(0, 0)])
+    ax.margins(x=0.08)
     ax.grid(axis="y", color="0.92")
     scale = ax.inset_axes((1.08, 0.6, 0.04, 0.4))
     ax.figure.colorbar(dots, cax=scale, label=r"$-\log_{10}$ padj")

@@ -15,7 +15,10 @@ from matplotlib.ticker import MaxNLocator
 from genewire import store
 from genewire.core.errors import InputError, check_integer
 from genewire.core.geometry.space import from_ball, geodesics
-from genewire.pl._axes import GAINED, LOST, MUTED, SWITCHED, finish, literal, new_axes
+from genewire.get._results import load_result, rows_of
+from genewire.pl._axes import GAINED, LOST, MUTED, SWITCHED, finish, literal, new_axes, side_legend
+from genewire.pl._labels import place_labels
+from genewire.pl._nodes import scatter_nodes, shown_names
 
 # A curved fit often ends flat, so the Euclidean line is wide enough to show beneath it.
 _STYLES: dict[str, dict[str, Any]] = {
@@ -51,20 +54,20 @@ def stress(
     show
         Show the figure.
     """
-    result, group = _load(adata, "tl.latent_geometry", key, group, mod)
-    table = _table(result, "stress", group)
+    result = load_result(adata, key, mod, "tl.latent_geometry")
+    group, table = rows_of(result.tables["stress"], "group", group)
     ax = new_axes(ax)
     for geometry, fits in table.groupby("geometry", sort=False):
         style = _STYLES[str(geometry)]
         ax.plot(fits["dim"], fits["relative_stress"], label=geometry, **style)
         ax.plot(fits["dim"], fits["rewired_relative_stress"], ":.", color=style["color"])
     if table["rewired_relative_stress"].notna().any():
-        ax.plot([], [], ":.", color="grey", label="rewired")
+        ax.plot([], [], ":.", color="grey", label="random copies")
     best = table[table["best"]].iloc[0]
     ax.scatter(best["dim"], best["relative_stress"], 220, "none", edgecolors="black", label="best")
     ax.set(xlabel="Dimension", ylabel="Relative stress", xticks=table["dim"].unique())
     ax.set(title=f"{literal(group)}: {best['geometry']}", ylim=(0, None))
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    side_legend(ax)
     return finish(ax, show)
 
 
@@ -75,6 +78,7 @@ def poincare(
     color: str | None = None,
     n_labels: int = 5,
     max_edges: int = 10_000,
+    gene_symbols: str | None = None,
     key: str = "latent_geometry",
     mod: str | None = None,
     ax: Axes | None = None,
@@ -95,29 +99,34 @@ def poincare(
         The number of nodes to name, from the centre out.
     max_edges
         The most edges to draw. The stiffest are kept.
+    gene_symbols
+        A `.var` column of names to show.
     """
     n_labels = check_integer("n_labels", n_labels, 0)
     max_edges = check_integer("max_edges", max_edges, 0)
-    result, group = _load(adata, "tl.latent_geometry", key, group, mod)
+    data, result = store.Dataset(adata, mod), load_result(adata, key, mod, "tl.latent_geometry")
+    group, edges = rows_of(result.tables["edges"], "group", group)
     if "hyperbolic_2" not in result.arrays[group]:
         raise InputError("The disc needs 2 dimensions. Run gw.tl.latent_geometry with 2 in dims=.")
     ball = pd.DataFrame(result.arrays[group]["hyperbolic_2"], result.nodes).dropna()
     points = from_ball(ball.to_numpy(), -1)
     shrink = min(1, 3 / np.quantile(points.radii, 0.9))
     disc = points._replace(curvature=-(shrink**2)).coordinates()
-    edges = _table(result, "edges", group).nlargest(max_edges, "stiffness")
+    edges = edges.nlargest(max_edges, "stiffness")
     ends = np.array([ball.index.get_indexer(edges[end]) for end in ("source", "target")])
     ends = ends[:, (ends >= 0).all(axis=0)]
-    colours = None if color is None else store.Dataset(adata, mod).column(color, result.axis)
+    colours = None if color is None else data.column(color, result.axis)[ball.index]
+    central = np.argsort(points.radii)[:n_labels]
+    names = shown_names(data, ball.index[central], gene_symbols, result.axis)
 
     ax = new_axes(ax, (6, 5))
     ax.add_patch(Circle((0, 0), 1, fill=False, linewidth=0.8))
     width = float(np.clip(15 / np.sqrt(len(edges) + 1), 0.1, 0.8))
-    ax.add_collection(LineCollection(list(geodesics(*disc[ends])), colors=MUTED, linewidths=width))
-    _scatter(ax, disc, None if colours is None else colours.reindex(ball.index))
-    _name_nodes(ax, pd.DataFrame(disc, ball.index).iloc[np.argsort(points.radii)[:n_labels]])
+    ax.add_collection(LineCollection(list(geodesics(*disc[ends])), colors="0.8", linewidths=width))
+    scatter_nodes(ax, disc, colours, np.clip(8000 / len(disc), 3, 30))
     ax.set(xlim=(-1.05, 1.05), ylim=(-1.05, 1.05), aspect="equal", title=literal(group))
     ax.set_axis_off()
+    place_labels(ax, disc[central], names)
     return finish(ax, show)
 
 
@@ -139,8 +148,8 @@ def radial_elbow(
     group, key, mod, ax, show
         As in `pl.stress`.
     """
-    result, group = _load(adata, "tl.radial_clusters", key, group, mod)
-    table = _table(result, "elbow", group)
+    result = load_result(adata, key, mod, "tl.radial_clusters")
+    group, table = rows_of(result.tables["elbow"], "group", group)
     used = table["n_clusters"][table["used"]].item()
     ax = new_axes(ax)
     ax.plot(table["n_clusters"], table["within"], "o-", color=LOST)
@@ -169,8 +178,9 @@ def stiffness(
     adata, group, key, mod, ax, show
         As in `pl.radial_elbow`.
     """
-    result, group = _load(adata, "tl.radial_clusters", key, group, mod)
-    edges, clusters = (_table(result, name, group) for name in ("edges", "clusters"))
+    result = load_result(adata, key, mod, "tl.radial_clusters")
+    group, edges = rows_of(result.tables["edges"], "group", group)
+    _, clusters = rows_of(result.tables["clusters"], "group", group)
     ax = new_axes(ax)
     ax.fill_between(*_density(edges["stiffness"]), color=MUTED, alpha=0.5, lw=0, label="all edges")
     for row, colour in zip(clusters.itertuples(), _ramp(len(clusters)), strict=True):
@@ -184,19 +194,6 @@ def stiffness(
     return finish(ax, show)
 
 
-def _load(
-    adata: store.Container, tool: str, key: str, group: Any, mod: str | None
-) -> tuple[store.Result, str]:
-    result = store.load(store.Dataset(adata, mod), key, run_first=tool)
-    if result.tool != tool:
-        raise InputError(f"key must name a result of {tool}; {key!r} is {result.tool}.")
-    return result, store.pick_label(list(result.tables["edges"]["group"].unique()), group, "group")
-
-
-def _table(result: store.Result, name: str, group: str) -> pd.DataFrame:
-    return result.tables[name][result.tables[name]["group"] == group]
-
-
 def _ramp(count: int) -> np.ndarray:
     return colormaps["viridis"](np.linspace(0, 0.9, count))
 
@@ -207,31 +204,3 @@ def _density(values: pd.Series) -> tuple[np.ndarray, np.ndarray]:
 
     heights, bounds = np.histogram(values, 200, (0, 1), density=True)
     return (bounds[1:] + bounds[:-1]) / 2, gaussian_filter1d(heights, 5)
-
-
-def _scatter(ax: Axes, disc: np.ndarray, values: pd.Series | None) -> None:
-    style: dict[str, Any] = {"s": np.clip(8000 / len(disc), 3, 30), "linewidths": 0, "zorder": 3}
-    if values is None:
-        ax.scatter(*disc.T, color=LOST, **style)
-    elif values.dtype.kind in "iuf":
-        dots = ax.scatter(disc[:, 0], disc[:, 1], c=values.astype(float), **style)
-        ax.figure.colorbar(dots, ax=ax, shrink=0.6, label=literal(values.name))
-    else:
-        labels = pd.Categorical(values).remove_unused_categories()
-        if labels.isna().any():
-            ax.scatter(*disc[labels.isna()].T, color=MUTED, **style)
-        ramp = enumerate(_ramp(len(labels.categories)))
-        handles = [ax.scatter(*disc[labels.codes == k].T, color=c, **style) for k, c in ramp]
-        names = [literal(label) for label in labels.categories]
-        scale = (30 / style["s"]) ** 0.5
-        ax.legend(handles, names, frameon=False, loc=(1, 0.3), markerscale=scale)
-
-
-def _name_nodes(ax: Axes, places: pd.DataFrame) -> None:
-    """Central nodes crowd together, so their names stand in a column outside the disc."""
-    places = places.sort_values(1, ascending=False)
-    for row, (name, place) in enumerate(places.iterrows()):
-        height = ((len(places) - 1) / 2 - row) * min(0.12, 2 / len(places))
-        line = {"arrowstyle": "-", "linewidth": 0.6, "linestyle": ":", "relpos": (1, 0.5)}
-        at = tuple(place), (-1.08, height)
-        ax.annotate(literal(name), *at, ha="right", va="center", size=8, arrowprops=line)

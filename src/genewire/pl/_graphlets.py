@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from genewire import store
 from genewire.core.errors import InputError, check_choice
-from genewire.pl._axes import MUTED, finish, literal, new_axes
+from genewire.get._results import load_result, rows_of
+from genewire.pl._axes import MUTED, finish, literal, new_axes, side_legend
+from genewire.pl._nodes import scatter_nodes
 
 _MEASURES = {
     "share_enriched": "Share of clusters enriched",
@@ -27,10 +28,10 @@ _COMPARISONS = ("tl.compare_clusterings", "tl.compare_diffusions")
 
 def spectral_embedding(
     adata: store.Container,
-    color: str | None = None,
-    *,
-    key: str = "spectral_embedding",
     group: Any = None,
+    *,
+    color: str | None = None,
+    key: str = "spectral_embedding",
     mod: str | None = None,
     ax: Axes | None = None,
     show: bool = False,
@@ -41,13 +42,13 @@ def spectral_embedding(
     ----------
     adata
         The object that the tool wrote to.
+    group
+        The group. Needed only if there are several.
     color
         A `.var` column (`.obs`, for a graph of cells). Numbers get a colour bar. Of categories, the
         18 largest get a colour; nodes without one are grey.
     key
         The tool's `key_added`.
-    group
-        The group. Needed only if there are several.
     mod
         The modality of a MuData.
     ax
@@ -56,7 +57,7 @@ def spectral_embedding(
         Show the figure.
     """
     data = store.Dataset(adata, mod)
-    result = _load(data, key, "tl.spectral_embedding")
+    result = load_result(adata, key, mod, "tl.spectral_embedding")
     group = store.pick_label(list(result.arrays), group, "group")
     coordinates = result.arrays[group]["coordinates"]
     if coordinates.shape[1] < 2 or np.isnan(coordinates).all():
@@ -67,15 +68,8 @@ def spectral_embedding(
     points = coordinates[drawn, :2]
     values = data.column(color, result.axis)[result.nodes[drawn]] if color else None
 
-    ax = new_axes(ax, (5, 4) if values is None else (7.5, 4.5))
-    style = {"s": np.clip(20_000 / len(points), 3, 30), "linewidths": 0, "rasterized": True}
-    ax.scatter(*points.T, color=MUTED, **style)
-    if values is not None and values.dtype.kind in "iuf":
-        shades = values.to_numpy(float, na_value=np.nan)
-        dots = ax.scatter(points[:, 0], points[:, 1], c=shades, **style)
-        ax.figure.colorbar(dots, ax=ax, label=literal(color))
-    elif values is not None:
-        _colour_categories(ax, points, values, style)
+    ax = new_axes(ax, (5, 4) if values is None else (6.5, 4.5))
+    scatter_nodes(ax, points, values, np.clip(8000 / len(points), 3, 30))
     title = f"{result.params['operator']}: {drawn.sum():,} of {len(drawn):,} nodes"
     ax.set(xlabel="Dimension 1", ylabel="Dimension 2", title=f"{literal(group)}, {title}")
     ax.locator_params(nbins=5)
@@ -103,7 +97,7 @@ def operator_summary(
     key
         The `key_added` of `tl.compare_clusterings` or `tl.compare_diffusions`.
     """
-    tables = _load(store.Dataset(adata, mod), key, *_COMPARISONS).tables
+    tables = load_result(adata, key, mod, *_COMPARISONS).tables
     if "summary" not in tables:
         raise InputError(f"{key!r} holds only overlaps. Pass known= to tl.compare_diffusions.")
     summary = tables["summary"]
@@ -125,7 +119,7 @@ def operator_summary(
             control, ends = summary[f"{prefix}_{measure}"], (x - width / 2, x + width / 2)
             handles.append(ax.hlines(control, *ends, color="black", linewidth=2, clip_on=False))
             labels.append(label)
-    _legend(ax, handles, labels)
+    side_legend(ax, handles, labels, fontsize="small")
     ax.set_xticks(range(len(operators)), [literal(name) for name in operators], rotation=90)
     ax.set(ylabel=_MEASURES[measure])
     return finish(ax, show)
@@ -133,9 +127,9 @@ def operator_summary(
 
 def operator_overlap(
     adata: store.Container,
+    group: Any = None,
     *,
     key: str = "compare_clusterings",
-    group: Any = None,
     mod: str | None = None,
     ax: Axes | None = None,
     show: bool = False,
@@ -149,8 +143,8 @@ def operator_overlap(
     key
         The `key_added` of `tl.compare_clusterings` or `tl.compare_diffusions`.
     """
-    result = _load(store.Dataset(adata, mod), key, *_COMPARISONS)
-    group, pairs = _of_group(result.tables["overlap"], group)
+    result = load_result(adata, key, mod, *_COMPARISONS)
+    group, pairs = rows_of(result.tables["overlap"], "group", group)
     names = list(dict.fromkeys(pairs["first"]))
     matrix = pairs.pivot(index="first", columns="second", values="jaccard").loc[names, names]
     ax = _heat_map(ax, matrix, "Jaccard index", cmap="Blues", vmin=0)
@@ -162,9 +156,9 @@ def operator_overlap(
 
 def graphlet_correlations(
     adata: store.Container,
+    group: Any = None,
     *,
     key: str = "graphlet_distance",
-    group: Any = None,
     mod: str | None = None,
     ax: Axes | None = None,
     show: bool = False,
@@ -176,42 +170,12 @@ def graphlet_correlations(
     adata, key, group, mod, ax, show
         As in `pl.spectral_embedding`.
     """
-    result = _load(store.Dataset(adata, mod), key, "tl.graphlet_distance")
-    group, rows = _of_group(result.tables["correlations"], group)
+    result = load_result(adata, key, mod, "tl.graphlet_distance")
+    group, rows = rows_of(result.tables["correlations"], "group", group)
     matrix = rows.set_index("orbit")[rows["orbit"]]
     ax = _heat_map(ax, matrix, "Spearman correlation", cmap="RdBu_r", vmin=-1)
     ax.set(title=f"{literal(group)}: graphlet correlations", xlabel="Orbit", ylabel="Orbit")
     return finish(ax, show)
-
-
-def _load(data: store.Dataset, key: str, *tools: str) -> store.Result:
-    result = store.load(data, key, run_first=" or gw.".join(tools))
-    if result.tool not in tools:
-        raise InputError(f"{key!r} is a result of {result.tool}. Name one of {' or '.join(tools)}.")
-    return result
-
-
-def _of_group(table: pd.DataFrame, group: Any) -> tuple[str, pd.DataFrame]:
-    group = store.pick_label(list(dict.fromkeys(table["group"])), group, "group")
-    return group, table[table["group"] == group]
-
-
-def _colour_categories(ax: Axes, points: np.ndarray, values: pd.Series, style: Any) -> None:
-    paired = [colour for colour in plt.get_cmap("tab20")(range(20)) if np.ptp(colour[:3])]
-    palette = paired[::2] + paired[1::2]
-    labels = values.astype(object).where(values.notna(), "unassigned").astype(str).to_numpy()
-    names = pd.Series(labels[labels != "unassigned"]).value_counts().index[: len(palette)]
-    dots = [
-        ax.scatter(*points[labels == name].T, color=colour, **style)
-        for name, colour in zip(names, palette, strict=False)
-    ]
-    if dots:
-        _legend(ax, dots, [literal(name) for name in names], markerscale=(40 / style["s"]) ** 0.5)
-
-
-def _legend(ax: Axes, handles: list[Any], labels: list[str], **style: Any) -> None:
-    style |= {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False}
-    ax.legend(handles, labels, fontsize="small", **style)
 
 
 def _heat_map(ax: Axes | None, matrix: pd.DataFrame, label: str, **style: Any) -> Axes:

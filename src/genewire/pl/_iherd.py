@@ -11,15 +11,16 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from genewire import store
-from genewire.core.errors import InputError, MissingError, as_list, check_choice, preview
+from genewire.core.errors import MissingError, as_list, check_choice, preview
 from genewire.core.spectral import fix_signs
 from genewire.get._results import load_result
-from genewire.pl._axes import GAINED, LOST, MUTED, finish, literal, new_axes
+from genewire.pl._axes import GAINED, LOST, MUTED, finish, literal, new_axes, side_legend
 from genewire.pl._labels import place_labels
-from genewire.pl._ranking import shown_names, top_genes
+from genewire.pl._moves import draw_moves, embeddings_of, sides_of
+from genewire.pl._nodes import shown_names
+from genewire.pl._ranking import top_genes
 
 _COLOURS = {"early": GAINED, "late": LOST, "none": "0.3"}
-_LEGEND = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
 
 
 def iherd_distances(
@@ -45,7 +46,7 @@ def iherd_distances(
     comparison, gene_symbols, mod, ax, show
         As in `pl.ranking`.
     """
-    result = _load(adata, key, mod)
+    result = load_result(adata, key, mod, "tl.iherd")
     label, chosen = top_genes(result, comparison, n_genes)
     ranking = store.load_ranking(result, comparison)
     if genes is not None:
@@ -53,7 +54,8 @@ def iherd_distances(
         if len(unknown := wanted.difference(ranking.index)):
             raise MissingError(f"{key!r} ranks no {preview(unknown)}. Use names from var_names.")
         chosen = ranking.loc[wanted]
-    levels = range(int(result.params["levels"]), 0, -1)
+    # Coarsening may stop early, and the columns of the further levels then repeat the last.
+    levels = range(max(result.tables["levels"]["level"].max(), 1), 0, -1)
     fields, x = [*(f"distance{level}" for level in levels), "score"], np.arange(len(levels) + 1)
 
     ax = new_axes(ax, (6, 4))
@@ -65,8 +67,8 @@ def iherd_distances(
             line.set_label(call)
     ax.set_xticks(x, [*(f"Level {level}" for level in levels), "Genes"])
     ax.set(xlabel="Coarse to fine", ylabel="Distance", title=literal(label))
-    ax.set(xlim=(-0.2, 1.3 * x[-1]), ylim=(0, 1.1 * ax.get_ylim()[1]))
-    ax.legend(**_LEGEND)
+    ax.set(xlim=(-0.2, 1.4 * x[-1]), ylim=(0, 1.1 * ax.get_ylim()[1]))
+    side_legend(ax)
     ends = np.column_stack([np.full(len(chosen), x[-1]), chosen["score"]])
     place_labels(ax, ends, shown_names(store.Dataset(adata, mod), chosen.index, gene_symbols))
     return finish(ax, show)
@@ -97,45 +99,20 @@ def iherd_alignment(
     comparison, gene_symbols, mod, ax, show
         As in `pl.ranking`.
     """
-    result = _load(adata, key, mod)
+    result = load_result(adata, key, mod, "tl.iherd")
     label, top = top_genes(result, comparison, n_genes)
-    sides = result.tables["comparisons"].set_index("comparison").loc[[label]]
-    test, references = sides["test"].iloc[0], sides["reference"]
-    unaligned = np.mean([result.arrays[group]["embedding"] for group in references], axis=0)
-    before = result.arrays[label]["aligned"] if aligned else unaligned
-    both = np.stack([before, result.arrays[test]["embedding"]])
+    before, after = embeddings_of(result, label)
+    both = np.stack([result.arrays[label]["aligned"] if aligned else before, after])
     both -= both.mean(axis=(0, 1))
     plane = np.linalg.svd(both.reshape(-1, both.shape[2]), full_matrices=False)[2][:2].T
     before, after = both @ fix_signs(plane)
 
     ax = new_axes(ax, (6, 4.5))
-    ax.scatter(
-        before[:, 0],
-        before[:, 1],
-        s=14,
-        lw=0,
-        alpha=0.5,
-        color=LOST,
-        label=literal(", ".join(references)),
-    )
-    ax.scatter(
-        after[:, 0],
-        after[:, 1],
-        s=14,
-        lw=0.7,
-        alpha=0.5,
-        color=GAINED,
-        marker="x",
-        label=literal(test),
-    )
-    moved = result.nodes.get_indexer(top.index)
-    for start, end in zip(before[moved], after[moved], strict=True):
-        ax.annotate("", end, start, arrowprops={"arrowstyle": "->", "lw": 0.8})
     stage = "after" if aligned else "before"
     ax.set(xlabel="PC 1", ylabel="PC 2", title=f"{literal(label)}, {stage} alignment")
-    ax.margins(0.1)
-    ax.legend(**_LEGEND)
-    place_labels(ax, after[moved], shown_names(store.Dataset(adata, mod), top.index, gene_symbols))
+    names = shown_names(store.Dataset(adata, mod), top.index, gene_symbols)
+    moved = result.nodes.get_indexer(top.index)
+    draw_moves(ax, before, after, sides_of(result, label), moved, names)
     return finish(ax, show)
 
 
@@ -161,7 +138,7 @@ def iherd_levels(
     """
     titles = {"n_nodes": "Nodes", "modularity": "Modularity"}
     check_choice("value", value, titles)
-    table = _load(adata, key, mod).tables["levels"]
+    table = load_result(adata, key, mod, "tl.iherd").tables["levels"]
     groups = table.groupby("group", sort=False)
     width = 0.8 / groups.ngroups
     ax = new_axes(ax, (6, 4))
@@ -173,12 +150,5 @@ def iherd_levels(
         ax.set(yscale="log", ylim=(0.8, 1.6 * table[value].max()))
     ax.set(xlabel="Level (0 is the genes)", ylabel=titles[value])
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.legend(**_LEGEND)
+    side_legend(ax)
     return finish(ax, show)
-
-
-def _load(adata: store.Container, key: str, mod: str | None) -> store.Result:
-    result = load_result(adata, key, mod)
-    if result.tool != "tl.iherd":
-        raise InputError(f"{key!r} is a result of {result.tool}. Name one of tl.iherd.")
-    return result

@@ -10,10 +10,11 @@ from matplotlib.ticker import MaxNLocator
 
 from genewire import store
 from genewire.core.errors import InputError, as_list, check_integer
-from genewire.get._joint_embedding import load_embedded
-from genewire.pl._axes import GAINED, LOST, MUTED, finish, literal, new_axes
-from genewire.pl._labels import place_labels
-from genewire.pl._ranking import shown_names, top_genes
+from genewire.get._results import load_result
+from genewire.pl._axes import GAINED, MUTED, finish, literal, new_axes
+from genewire.pl._moves import draw_moves, embeddings_of, sides_of
+from genewire.pl._nodes import shown_names
+from genewire.pl._ranking import top_genes
 
 
 def scree(
@@ -33,11 +34,13 @@ def scree(
     mod, ax, show
         As in `pl.ranking`.
     """
-    table = load_embedded(adata, key, mod).tables["scree"]
+    table = load_result(adata, key, mod, "tl.node2vec2rank").tables["scree"]
     values, used = table["singular_value"], table[table["used"]]
     ax = new_axes(ax)
     ax.plot(table["dim"], values, "o-", color=MUTED, ms=4, lw=1)
-    ax.plot(used["dim"], used["singular_value"], "o", color=GAINED, ms=5, label="used for ranking")
+    ax.plot(
+        used["dim"], used["singular_value"], "o", color=GAINED, ms=5, label="a ranking stops here"
+    )
     ax.set(xlabel="Dimension", ylabel="Singular value")
     ax.set_yscale("log" if values.max() > 20 * values.min() else "linear")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -71,31 +74,17 @@ def joint_embedding(
     comparison, gene_symbols, mod, ax, show
         As in `pl.ranking`.
     """
-    result = load_embedded(adata, key, mod)
+    result = load_result(adata, key, mod, "tl.node2vec2rank")
     label, top = top_genes(result, comparison, n_genes)
-    sides = result.tables["comparisons"]
-    sides = sides[sides["comparison"] == label]
-    test = sides["test"].iloc[0]
-    before = np.mean([result.arrays[group]["embedding"] for group in sides["reference"]], axis=0)
-    after = result.arrays[test]["embedding"]
+    before, after = embeddings_of(result, label)
     moved = result.nodes.get_indexer(top.index)
     plane = _plane(after[moved] - before[moved], dims)
-    before, after = before[:, plane], after[:, plane]
     names = shown_names(store.Dataset(adata, mod), top.index, gene_symbols)
 
     ax = new_axes(ax, (6, 5))
-    for points, color, name in (before, LOST, label[len(f"{test} vs ") :]), (after, GAINED, test):
-        x, y = points.T
-        ax.scatter(x, y, s=7, lw=0, alpha=0.4, color=color, label=literal(name))
-    arrow = {"arrowstyle": "-|>", "color": "k", "lw": 0.8, "shrinkA": 0, "shrinkB": 0}
-    for start, end in zip(before[moved], after[moved], strict=True):
-        ax.annotate("", end, start, arrowprops=arrow)
     ax.set(xlabel=f"Dimension {plane[0] + 1}", ylabel=f"Dimension {plane[1] + 1}")
     ax.set_title(literal(label))
-    ax.margins(0.1)
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, markerscale=2.5)
-    outward = np.linalg.norm(after[moved], axis=1) > np.linalg.norm(before[moved], axis=1)
-    place_labels(ax, np.where(outward[:, None], after[moved], before[moved]), names)
+    draw_moves(ax, before[:, plane], after[:, plane], sides_of(result, label), moved, names)
     return finish(ax, show)
 
 

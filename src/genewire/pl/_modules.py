@@ -15,7 +15,9 @@ from genewire import store
 from genewire.core.clusters import UNASSIGNED
 from genewire.core.errors import InputError, as_list
 from genewire.get._modules import load_modules
-from genewire.pl._axes import finish, literal, new_axes
+from genewire.get._results import load_result
+from genewire.pl._axes import finish, literal, new_axes, side_legend
+from genewire.pl._nodes import PALETTE
 
 _LEGEND_LENGTH = 39
 _DARKEST = 50  # -log10 p
@@ -47,7 +49,7 @@ def dendrogram(
     heights = genes["height"].to_numpy()[:-1]
     span = max(np.ptp(heights), 1e-3)
     ax = new_axes(ax, (8, 4))
-    width = float(np.clip(60 / len(genes), 0.2, 1))
+    width = float(np.clip(400 / len(genes), 0.2, 1))
     ax.add_collection(LineCollection(_branches(heights, 0.03 * span), colors="0.15", lw=width))
     palette = _palette(summary["module"].tolist())
     band = heights.min() - 0.16 * span, heights.min() - 0.06 * span
@@ -56,14 +58,8 @@ def dendrogram(
     ax.set(ylim=(band[0], heights.max() + 0.02 * span), xticks=[], ylabel="1 - topological overlap")
     ax.set(xlabel=f"{len(genes):,} genes", title=f"{literal(name)}: {len(summary)} modules")
     shown = [*summary["module"][: _LEGEND_LENGTH - 1], UNASSIGNED]
-    ax.legend(
-        handles=[Patch(color=palette[module], label=module) for module in shown],
-        loc="center left",
-        bbox_to_anchor=(1, 0.5),
-        ncols=1 + (len(shown) - 1) // 16,
-        frameon=False,
-        fontsize=8,
-    )
+    patches = [Patch(color=palette[module], label=module) for module in shown]
+    side_legend(ax, handles=patches, ncols=1 + (len(shown) - 1) // 16, fontsize=8)
     return finish(ax, show)
 
 
@@ -85,7 +81,7 @@ def module_overlap(
     groups
         Two groups, of which one may be "consensus". Needed only if there are more than two.
     """
-    result = store.load(store.Dataset(adata, mod), key, run_first="tl.modules")
+    result = load_result(adata, key, mod, "tl.modules")
     if "overlap" not in result.tables:
         raise InputError("This needs modules for several groups. Run tl.modules(consensus=None).")
     known = zip(result.info["groups"], result.info["labels"], strict=True)
@@ -127,10 +123,6 @@ def _branches(heights: np.ndarray, hang: float) -> list[list[tuple[float, float]
 
 
 def _palette(modules: list[str]) -> dict[str, Any]:
-    paired = colormaps["tab20"](np.r_[0:20:2, 1:20:2])[:, :3]
-    colours = [
-        *paired[np.ptp(paired, axis=1) > 0],
-        *colormaps["tab20b"](np.arange(20) * 9 % 20)[:, :3],
-    ]
+    colours = [*PALETTE, *colormaps["tab20b"](np.arange(20) * 9 % 20)[:, :3]]
     palette = {module: tuple(colours[at % len(colours)]) for at, module in enumerate(modules)}
     return palette | {UNASSIGNED: to_rgb("0.88")}

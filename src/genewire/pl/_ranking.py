@@ -12,8 +12,9 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 
 from genewire import store
 from genewire.core.errors import InputError, check_between, check_integer, warn
-from genewire.get._results import load_result
-from genewire.pl._axes import GAINED, LOST, MUTED, SWITCHED, finish, literal, new_axes
+from genewire.get._results import load_result, significant
+from genewire.pl._axes import GAINED, LOST, MUTED, SWITCHED, finish, literal, new_axes, side_legend
+from genewire.pl._nodes import shown_names
 
 _CLASS_COLORS = {"gained": GAINED, "lost": LOST, "none": MUTED, "not significant": MUTED, "": "0.2"}
 
@@ -42,7 +43,7 @@ def ranking(
     n_genes
         How many genes to show.
     fdr
-        The largest `padj` that counts as significant.
+        A `padj` below this counts as significant.
     gene_symbols
         A `.var` column of names to show.
     ax
@@ -62,11 +63,10 @@ def ranking(
     if top.empty:
         ax.text(0.5, 0.5, "No gene changed", ha="center", transform=ax.transAxes)
     elif classes.any():
-        ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, handletextpad=0)
+        side_legend(ax, handletextpad=0)
     ax.set_yticks(range(len(top)), [literal(name) for name in names])
-    ax.set(
-        ylim=(max(len(top), 1) - 0.4, -0.6), xlabel=literal(f"{key} score"), title=literal(label)
-    )
+    xlabel = literal(f"{key} score" + ("" if "padj" in top else " (no p-values)"))
+    ax.set(ylim=(max(len(top), 1) - 0.4, -0.6), xlabel=xlabel, title=literal(label))
     ax.grid(axis="y", color="0.92")
     ax.xaxis.set_major_locator(MaxNLocator(4) if len(top) else NullLocator())
     return finish(ax, show)
@@ -122,7 +122,8 @@ def pseudotime(
     degree = min(degree, len(np.unique(times[timed])) - 1)
     ax.plot(*np.polynomial.Legendre.fit(times[timed], level[timed], degree).linspace(), "k")
     if groupby:
-        ax.legend(title=literal(groupby), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        ax.plot([], [], ":", color="0.3", lw=1, label="90% of a group")
+        side_legend(ax, title=literal(groupby))
     ax.set(xlabel=literal(time), ylabel="Mean scaled expression")
     ax.set_title(literal(f"Top {len(top)} genes, {label}"))
     return finish(ax, show)
@@ -135,15 +136,9 @@ def top_genes(result: store.Result, comparison: object, n_genes: int) -> tuple[s
     return label, frame[frame["score"] != 0].head(check_integer("n_genes", n_genes))
 
 
-def shown_names(data: store.Dataset, genes: pd.Index, gene_symbols: str | None) -> list[str]:
-    """Return the genes' symbols, or their own names where they have none."""
-    symbols = genes if gene_symbols is None else data.column(gene_symbols, "var")[genes]
-    return [str(g if pd.isna(symbol) else symbol) for g, symbol in zip(genes, symbols, strict=True)]
-
-
 def _classes(top: pd.DataFrame, fdr: float) -> np.ndarray:
     if "padj" in top:
-        classes = np.where(top["padj"] <= fdr, f"FDR ≤ {fdr:g}", "not significant")
+        classes = np.where(significant(top, fdr), f"FDR < {fdr:g}", "not significant")
     elif "change" in top:
         classes = np.where(top["change"] > 0, "gained", "lost")
     else:

@@ -7,12 +7,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from genewire import store
-from genewire.core.errors import InputError, MissingError, check_between, check_integer
+from genewire.core.errors import MissingError, check_integer
 from genewire.core.significance.pvalues import tail_share
-from genewire.get._results import load_result
-from genewire.pl._axes import GAINED, LOST, MUTED, SWITCHED, finish, literal, new_axes
+from genewire.get._results import load_result, rows_of, significant
+from genewire.pl._axes import GAINED, LOST, MUTED, SWITCHED, finish, literal, new_axes, side_legend
 from genewire.pl._labels import place_labels
-from genewire.pl._ranking import shown_names
+from genewire.pl._moves import sides_of
+from genewire.pl._nodes import shown_names
 
 _DIRECTIONS = {"gained": GAINED, "lost": LOST, "switched": SWITCHED}
 
@@ -31,7 +32,8 @@ def rewiring(
 ) -> Axes:
     """Plot each gene's rewiring against its change in expression.
 
-    Genes high up near the middle are those that a test of expression would miss.
+    Genes high up near the middle are those that a test of expression would miss. Those that are
+    constant on one side were not tested, and are not drawn.
 
     Parameters
     ----------
@@ -40,18 +42,18 @@ def rewiring(
     n_genes
         How many of the significant genes to name.
     """
-    _, label, genes = _load(adata, key, comparison, mod)
-    called = genes["padj"] < check_between("fdr", fdr, 0, 1)
+    _, label, genes = _tested(adata, key, comparison, mod)
+    called = significant(genes, fdr)
     ax = new_axes(ax, (6.2, 4.2))
     x, y = "log2_fold_change", "score"
-    rest = genes[~called]
+    rest = genes[~called & ~genes["constant"]]
     ax.scatter(rest[x], rest[y], s=7, lw=0, c=MUTED, label="not significant")
     for direction, color in _DIRECTIONS.items():
         if len(part := genes[called & (genes["direction"] == direction)]):
             ax.scatter(part[x], part[y], s=16, lw=0, c=color, label=f"{direction} ({len(part)})")
     ax.axvline(0, color="0.85", lw=1, zorder=0)
     ax.set(xlabel="Expression (log2 fold change)", ylabel="Rewiring score", title=literal(label))
-    ax.legend(title=f"FDR < {fdr:g}", loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    side_legend(ax, title=f"FDR < {fdr:g}")
     named = genes[called].head(check_integer("n_genes", n_genes, 0))
     names = shown_names(store.Dataset(adata, mod), named.index, gene_symbols)
     place_labels(ax, named[[x, y]].to_numpy(), names)
@@ -78,11 +80,13 @@ def partners(
     gene
         The gene. The default is the top one.
     """
-    result, label, genes = _load(adata, key, comparison, mod)
+    result, label, genes = _tested(adata, key, comparison, mod)
     gene = genes.index[0] if gene is None else str(gene)
     if gene not in genes.index:
         raise MissingError(f"{gene!r} was not tested in {label!r}. Include it with mask_var=.")
-    table, sides = (_of(result.tables[name], label) for name in ("partners", "comparisons"))
+    if genes.loc[gene, "constant"]:
+        raise MissingError(f"{gene!r} is constant on one side of {label!r}, so it has no partners.")
+    _, table = rows_of(result.tables["partners"], "comparison", label)
     table = table[(table["source"] == gene) & table["target"].isin(result.nodes)]
     shown = pd.Index([gene, *table["target"]])
     title, *names = shown_names(store.Dataset(adata, mod), shown, gene_symbols)
@@ -90,13 +94,13 @@ def partners(
     ax = new_axes(ax, (5.5, 3.6))
     ax.axvline(0, color="0.85", lw=1)
     ax.hlines(rows, table["r_reference"], table["r_test"], color=MUTED)
-    for column, side, color in (("r_reference", "reference", LOST), ("r_test", "test", GAINED)):
-        groups = literal(", ".join(dict.fromkeys(sides[side])))
-        ax.scatter(table[column], rows, color=color, label=groups, zorder=2)
+    references, test = sides_of(result, label)
+    for column, groups, color in ("r_reference", references, LOST), ("r_test", [test], GAINED):
+        ax.scatter(table[column], rows, color=color, label=literal(", ".join(groups)), zorder=2)
     ax.set_yticks(rows, [literal(name) for name in names])
     ax.set(ylim=(max(len(rows), 1) - 0.4, -0.6), xlabel=literal(f"Correlation with {title}"))
     ax.set_title(literal(f"{title}, {label}"))
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, handletextpad=0)
+    side_legend(ax, handletextpad=0)
     return finish(ax, show)
 
 
@@ -118,7 +122,7 @@ def qq(
     adata, key, comparison, mod, ax, show
         As in `pl.ranking`.
     """
-    result, label, genes = _load(adata, key, comparison, mod)
+    result, label, genes = _tested(adata, key, comparison, mod)
     genes = genes[~genes["constant"]]
     null = result.arrays[label]["null"][result.nodes.get_indexer(genes.index)]
     permuted = -np.log10(np.sort(tail_share(null, null), axis=0))
@@ -133,17 +137,9 @@ def qq(
     return finish(ax, show)
 
 
-def _load(
+def _tested(
     adata: store.Container, key: str, comparison: str | None, mod: str | None
 ) -> tuple[store.Result, str, pd.DataFrame]:
-    result = load_result(adata, key, mod)
-    if result.tool != "tl.rewiring":
-        raise InputError(
-            f"{key!r} is a result of {result.tool}, not of tl.rewiring. Try pl.ranking."
-        )
+    result = load_result(adata, key, mod, "tl.rewiring")
     label = store.pick_label(store.ranked_labels(result), comparison, "comparison")
     return result, label, store.load_ranking(result, label)
-
-
-def _of(table: pd.DataFrame, label: str) -> pd.DataFrame:
-    return table[table["comparison"] == label]

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from genewire import store
-from genewire.core.errors import InputError, check_between, check_choice, check_integer
+from genewire.core.errors import check_choice, check_integer
+from genewire.get._results import load_result, significant
 from genewire.pl._axes import finish, literal, new_axes
 
 _COLUMNS = {"differs": "padj", "conserved": "padj_conserved", "shared": "padj_shared"}
@@ -20,7 +21,7 @@ def skeleton_upset(
     *,
     test: Literal["differs", "conserved", "shared"] = "differs",
     fdr: float = 0.05,
-    top: int = 20,
+    n_bars: int = 20,
     key: str = "compare_skeletons",
     mod: str | None = None,
     ax: Axes | None = None,
@@ -35,8 +36,8 @@ def skeleton_upset(
     test
         Which of its tests.
     fdr
-        The largest adjusted p-value that counts.
-    top
+        An adjusted p-value below this counts.
+    n_bars
         How many combinations to draw, largest first.
     key
         The key of the comparison.
@@ -48,22 +49,18 @@ def skeleton_upset(
         Show the figure.
     """
     check_choice("test", test, _COLUMNS)
-    fdr, top = check_between("fdr", fdr, 0, 1), check_integer("top", top)
-    result = store.load(store.Dataset(adata, mod), key, run_first="tl.compare_skeletons")
-    if result.tool != "tl.compare_skeletons":
-        raise InputError(f"{key!r} is a result of {result.tool}, not of tl.compare_skeletons.")
-    table = result.tables["comparisons"]
+    n_bars = check_integer("n_bars", n_bars)
+    table = load_result(adata, key, mod, "tl.compare_skeletons").tables["comparisons"]
     names = table["comparison"].unique()
-    called = (
-        table.pivot(index="gene_set", columns="comparison", values=_COLUMNS[test])[names] <= fdr
-    )
+    table = table.assign(called=significant(table, fdr, _COLUMNS[test]))
+    called = table.pivot(index="gene_set", columns="comparison", values="called")[names].eq(True)
     members, counts = np.unique(called[called.any(axis=1)], axis=0, return_counts=True)
-    largest = np.argsort(-counts, kind="stable")[:top]
+    largest = np.argsort(-counts, kind="stable")[:n_bars]
     members, counts = members[largest], counts[largest]
 
     ax = new_axes(ax, (max(5, 2.5 + 0.3 * len(counts)), 3 + 0.25 * len(names)))
     ax.bar_label(ax.bar(range(len(counts)), counts, width=0.6, color="black"))
-    ax.set(xticks=[], xlim=(-0.7, max(len(counts), 1) - 0.3), ylabel="Gene sets")
+    ax.set(xticks=[], xlim=(-0.7, max(len(counts), 4) - 0.3), ylabel="Gene sets")
     ax.set(ylim=(0, 1.1 * counts.max(initial=1)), title=f"{test.capitalize()}, FDR {fdr:g}")
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     if not len(counts):

@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
@@ -17,7 +18,9 @@ from genewire.core.skeleton.distances import Graph
 from genewire.core.skeleton.model import Skeleton, at_one_density, edges_at
 from genewire.core.skeleton.sparsifiers import edge_resistances
 from genewire.core.skeleton.stopping import edge_counts, elbow_of
-from genewire.pl._axes import GAINED, LOST, MUTED, finish, literal, new_axes
+from genewire.pl._axes import GAINED, LOST, MUTED, finish, literal, new_axes, wrapped
+from genewire.pl._labels import place_labels
+from genewire.pl._nodes import shown_names
 from genewire.store.skeletons import StoredSkeletons
 
 _REMOVED = "Pairs removed (%)"
@@ -93,7 +96,7 @@ def skeleton_edges(
         label = f"{label} ({chosen.sum():,})"
         ax.scatter(*points, s=9, color=colour, lw=0, label=label, rasterized=len(kept) > 5000)
     ax.set(xlabel="Weight", ylabel="Effective resistance", title=title)
-    ax.legend(frameon=False, loc="upper right")
+    ax.legend(frameon=False)
     return finish(ax, show)
 
 
@@ -138,6 +141,7 @@ def skeletons(
     groups: Sequence[str] | None = None,
     density: float | None = None,
     labels: bool | None = None,
+    gene_symbols: str | None = None,
     key: str = "skeletons",
     mod: str | None = None,
     ax: Sequence[Axes] | Axes | None = None,
@@ -158,11 +162,14 @@ def skeletons(
         The share of pairs to draw in every panel. The default is the mean of the groups' own.
     labels
         Name the genes. By default they are named if there are at most 40.
+    gene_symbols
+        A `.var` column of names to show.
     ax
         Axes to draw on, one for each group.
     """
     density = None if density is None else check_between("density", density, 0, 1)
-    stored = StoredSkeletons.load(store.Dataset(adata, mod), key)
+    data = store.Dataset(adata, mod)
+    stored = StoredSkeletons.load(data, key)
     chosen = [store.pick_label(stored.groups, group, "groups") for group in as_list(groups)]
     by_group = stored.by_group(gene_set)
     found = at_one_density({g: by_group[g] for g in chosen or by_group}, density)
@@ -175,7 +182,7 @@ def skeletons(
         for other in against:
             changed |= ~np.isin(skeleton.kept, other.kept)
         colour, change = (LOST, "Lost") if group == base else (GAINED, f"Not in {literal(base)}")
-        _draw(panel, skeleton, positions, changed, colour, labels)
+        _draw(panel, skeleton, positions, changed, colour)
         panel.set_title(literal(group))
         if others:
             mark = Line2D(
@@ -183,7 +190,15 @@ def skeletons(
             )
             panel.legend(handles=[mark], frameon=False, loc="upper center", bbox_to_anchor=(0.5, 0))
     if ax is None:
-        axes[0].figure.suptitle(literal(store.pick_label(stored.gene_sets, gene_set, "gene_set")))
+        axes[0].figure.suptitle(
+            wrapped(
+                store.pick_label(stored.gene_sets, gene_set, "gene_set"), 38 * min(len(axes), 2)
+            )
+        )
+    if labels or (labels is None and len(positions) <= _MAX_LABELS):
+        names = shown_names(data, pd.Index(first.genes), gene_symbols)
+        for panel in axes:
+            place_labels(panel, positions, names, [{"fontsize": 7}] * len(names))
     return finish(axes, show)
 
 
@@ -193,7 +208,9 @@ def _one(
     stored = StoredSkeletons.load(store.Dataset(adata, mod), key)
     name = store.pick_label(stored.gene_sets, gene_set, "gene_set")
     group = store.pick_label(stored.groups, group, "group")
-    return stored.one(name, group), literal(f"{name}\n{group}" if stored.groups[1:] else name)
+    return stored.one(name, group), wrapped(name) + literal(
+        f"\n{group}" if stored.groups[1:] else ""
+    )
 
 
 def _percent_removed(skeleton: Skeleton, counts: Any) -> Any:
@@ -229,30 +246,14 @@ def _layout(found: list[Skeleton]) -> np.ndarray:
 
 
 def _draw(
-    ax: Axes,
-    skeleton: Skeleton,
-    positions: np.ndarray,
-    changed: np.ndarray,
-    colour: str,
-    labels: bool | None,
+    ax: Axes, skeleton: Skeleton, positions: np.ndarray, changed: np.ndarray, colour: str
 ) -> None:
     n = len(skeleton.genes)
     lines = positions[np.column_stack(np.divmod(skeleton.kept, n))]
     width = float(np.clip(12 / np.sqrt(len(lines) or 1), 0.15, 1.5))
+    alpha = float(np.clip(20 / np.sqrt(len(lines) or 1), 0.2, 1))  # so that crowding shows as depth
     for chosen, shade in ((~changed, MUTED), (changed, colour)):
-        ax.add_collection(LineCollection(list(lines[chosen]), colors=shade, linewidths=width))
+        ax.add_collection(LineCollection(list(lines[chosen]), colors=shade, lw=width, alpha=alpha))
     ax.scatter(positions[:, 0], positions[:, 1], s=min(25, 1000 / n), color="black", zorder=3)
-    if labels or (labels is None and n <= _MAX_LABELS):
-        box = {"facecolor": "white", "alpha": 0.7, "lw": 0, "pad": 0.5}
-        for gene, position in zip(skeleton.genes, positions, strict=True):
-            ax.annotate(
-                literal(gene),
-                position,
-                (0, 4),
-                textcoords="offset points",
-                ha="center",
-                size=7,
-                bbox=box,
-            )
-    ax.margins(0.08)
+    ax.margins(0.12)
     ax.set_axis_off()

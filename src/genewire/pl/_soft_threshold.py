@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from genewire import store
 from genewire.core.errors import InputError, check_choice
-from genewire.pl._axes import MUTED, finish, literal, new_axes
+from genewire.pl._axes import MUTED, finish, literal, new_axes, side_legend
 
 
 def soft_threshold(
@@ -53,8 +53,9 @@ def soft_threshold(
     else:
         ax.set(ylabel="Scale-free fit (signed R²)")
         if "min_fit" in result.params:
-            ax.axhline(result.params["min_fit"], color=MUTED, lw=1, zorder=0)
+            fit = result.params["min_fit"]
+            ax.axhline(fit, color=MUTED, lw=1, zorder=0, label=f"fit {fit:g}")
     ax.set_xlabel("Power")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    side_legend(ax)
     return finish(ax, show)
