@@ -61,6 +61,9 @@ def test_run_finds_the_rewired_gene_from_h5ad_or_a_table(genewire, files, modula
     done = genewire("run", "data.h5ad", *QUICK, "--gene-sets", "sets.gmt", "-o", "out")
     assert done.exit_code == 0, done.output
     assert ranking()["gene"][0] == "g0"
+    called = ranking().query("padj < 0.05")["gene"]
+    assert f"5%: {', '.join(called)}." in done.output
+    assert "Note: Rows were taken to be independent" in done.output
     assert len(pd.read_csv("out/enrichment.tsv", sep="\t")) == 3
     modular.to_df().T.to_csv("table.csv", sep=";", decimal=",")
     modular.obs.to_csv("sheet.csv")

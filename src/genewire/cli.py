@@ -19,7 +19,6 @@ from genewire.core.errors import GenewireWarning, InputError
 
 _RANKERS = ("node2vec2rank", "iherd", "degree_difference", "edge_difference")
 _CONNECT_SECONDS = 10
-_SHOWN = 5
 
 
 class _Program(click.Group):
@@ -113,7 +112,9 @@ def demo(output: str, overwrite: bool) -> None:
 @click.option("--layer", metavar="NAME", help="The layer to read instead of X.")
 @click.option("--mod", metavar="NAME", help="The modality of a MuData.")
 @click.option("--mask-var", metavar="COLUMN", help="A Boolean column of the genes to test.")
-@click.option("--n-genes", type=click.IntRange(2), help="How many variable genes to test.")
+@click.option(
+    "--n-genes", type=click.IntRange(2), help="How many genes, most often detected first."
+)
 @click.option("--gene-symbols", metavar="COLUMN", help="The gene column to match gene sets on.")
 @click.option("--method", metavar="NAME", help="The statistic, as in gw.tl.rewiring.")
 @click.option("--n-permutations", type=click.IntRange(1), help="How often labels are permuted.")
@@ -269,7 +270,7 @@ def _read_gene_sets(
 def _finish(
     adata: Any, key: str, folder: Any, gene_sets: Any, gene_symbols: str | None = None
 ) -> None:
-    from genewire.report import render
+    from genewire.report import render, summary
 
     rankings = {c: gw.get.ranking(adata, key, comparison=c) for c in gw.get.comparisons(adata, key)}
     enrichment = None
@@ -279,11 +280,5 @@ def _finish(
     keys = [key] if gene_sets is None else [key, "enrich"]  # not what the input already held
     page = render(adata, keys=keys, gene_symbols=gene_symbols)
     written = folder.write(adata, rankings, enrichment, page)
-    for comparison, ranking in rankings.items():
-        if "padj" in ranking:
-            verdict = f"{(ranking['padj'] < 0.05).sum():,} with padj < 0.05"
-        else:
-            verdict = "without p-values"
-        best = ", ".join(ranking.index[ranking["score"] > ranking["score"].min()][:_SHOWN])
-        click.echo(f"{comparison}: {len(ranking):,} genes ranked, {verdict}. Top: {best or 'none'}")
+    click.echo("\n".join(summary(adata, key, gene_symbols=gene_symbols)))
     click.echo(f"Wrote {', '.join(map(str, written))}")

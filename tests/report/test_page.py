@@ -227,3 +227,20 @@ def test_the_command_line_reports_only_its_own_run(tested, tmp_path, monkeypatch
         assert said in answer(page)
         assert first_card(page)[0] == "g0"
         assert "an earlier set" not in page
+
+
+def test_a_finding_leads_and_comparisons_without_one_share_a_sentence(modular):
+    quiet = {name: modular.copy() for name in ("A", "B")}
+    for seed, cells in enumerate(quiet.values()):
+        cells.X = np.random.default_rng(seed).normal(size=cells.shape)
+    adata = ad.concat(quiet | {"C": modular}, label="type", index_unique="-")
+    gw.tl.rewiring(
+        adata, "condition", sample_key=None, counts=False, within="type", n_permutations=99
+    )
+    page = render(adata)
+    assert re.search(
+        r"C: stim vs ctrl\. \d+ of the 60 .* The other 2 comparisons\. None of the 60 .*"
+        r"\(stim vs ctrl in A; B\).* within each of these 3 comparisons",
+        answer(page),
+    )
+    assert re.findall(r'"comparison" open>\s*<summary><h3>(.*?)<', page) == ["C: stim vs ctrl"]

@@ -1,5 +1,5 @@
 """One HTML page that says what was found, and how."""
 
-from genewire.report._page import render, report
+from genewire.report._page import render, report, summary
 
-__all__ = ["render", "report"]
+__all__ = ["render", "report", "summary"]

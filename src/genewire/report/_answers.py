@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from genewire.get._results import significant
 from genewire.report._stored import Stored
 
 _NAMED = 5
+_NOT_RULED_OUT = "That does not rule it out: the data may be too few."
 
 
 class Answer(NamedTuple):
@@ -19,11 +21,23 @@ class Answer(NamedTuple):
     text: str
 
 
+class _Test(NamedTuple):
+    """What passed in one comparison, and out of how many."""
+
+    label: str
+    passed: list[str]
+    n_tested: int
+
+
 def answers(stored: Stored, fdr: float) -> list[Answer]:
-    """Return one answer for each comparison, or none for a result that only feeds others."""
+    """Return the findings, then what showed nothing. A result that only feeds others has none."""
     tool, tables = stored.result.tool, stored.result.tables
+    if stored.only_ranks:
+        return [Answer(label, _top_of(stored, label)) for label in stored.rankings]
     if stored.rankings:
-        return [Answer(label, _of_genes(stored, label, fdr)) for label in stored.rankings]
+        claim = "different wiring" if tool == "tl.rewiring" else "a change in expression"
+        tests = [_of_genes(stored, label, fdr) for label in stored.rankings]
+        return _verdicts(tests, "genes", claim, fdr)
     if tool == "tl.latent_geometry":
         best = tables["stress"][tables["stress"]["best"]]
         return [
@@ -35,28 +49,36 @@ def answers(stored: Stored, fdr: float) -> list[Answer]:
     table = next(iter(tables.values()))
     if _on_clusters(stored):
         named = table.assign(gene_set=table["gene_set"] + " in " + table["comparison"])
-        claim = "over-representation"
-        return [Answer("", _of_sets(named, "pairs of gene set and cluster", claim, fdr))]
+        things = "pairs of gene set and cluster"
+        return _verdicts([_of_sets("", named, fdr)], things, "over-representation", fdr)
     if tool == "tl.compare_skeletons":
         claim = "a different skeleton"
     elif stored.result.params["method"] == "permutation":
         claim = "more rewiring than under permuted labels"
     else:
         claim = f"a high place in the ranking {stored.result.params['key']!r}"
-    return [
-        Answer(str(label), _of_sets(rows, "gene sets", claim, fdr))
-        for label, rows in table.groupby("comparison", sort=False, observed=True)
-    ]
+    parts = table.groupby("comparison", sort=False, observed=True)
+    if table["padj"].isna().all():
+        untested = "gene sets are compared, without p-values for a difference."
+        return [Answer(str(label), f"{len(rows):,} {untested}") for label, rows in parts]
+    tests = [_of_sets(str(label), rows, fdr) for label, rows in parts]
+    return _verdicts(tests, "gene sets", claim, fdr)
 
 
 def cautions(stored: Stored) -> list[str]:
     """Return what a reader must know before believing the answers."""
     tool, params = stored.result.tool, stored.result.params
     found = []
-    if any("padj" not in ranking for ranking in stored.rankings.values()):
+    if len(stored.rankings) > 1 and not stored.only_ranks:
         found.append(
-            "This ranking has no p-values. Noise alone also gives a ranking with a top, so it does "
-            "not show that anything changed. To test that, run tl.rewiring on expression."
+            f"The false discovery rate holds within each of these {len(stored.rankings)} "
+            "comparisons. The more there are, the likelier it is that one has a call by chance."
+        )
+    if (dropped := stored.result.tables.get("dropped")) is not None and (
+        skipped := [c for c in dropped["comparison"].unique() if c not in (*stored.rankings, "all")]
+    ):
+        found.append(
+            f"Could not be tested: {'; '.join(skipped)}. The table of what was dropped says why."
         )
     if tool == "tl.compare_skeletons" and params["null"] == "random_graphs":
         found.append("These p-values come from random graphs, and are not calibrated.")
@@ -85,7 +107,7 @@ def cautions(stored: Stored) -> list[str]:
 def leaders(ranking: pd.DataFrame, fdr: float) -> pd.DataFrame:
     """Return the significant rows or, without p-values, those above the lowest score."""
     if "padj" in ranking:
-        return ranking[ranking["padj"] < fdr]
+        return ranking[significant(ranking, fdr)]
     return ranking[ranking["score"] > ranking["score"].min()]
 
 
@@ -109,40 +131,61 @@ def _rewiring_cautions(stored: Stored) -> list[str]:
             "Genes were removed from the object after the test. Only those that remain are "
             "counted and listed. Their p-values are adjusted for all that were tested."
         )
-    dropped = stored.result.tables["dropped"]["comparison"]
-    if skipped := [name for name in dropped.unique() if name not in (*stored.rankings, "all")]:
-        found.append(f"Could not be tested: {'; '.join(skipped)}. The design says why.")
     return found
 
 
-def _of_genes(stored: Stored, label: str, fdr: float) -> str:
+def _top_of(stored: Stored, label: str) -> str:
     ranking = stored.rankings[label]
-    top = stored.shown(leaders(ranking, fdr).index)
-    if "padj" not in ranking:
-        ranked = f"{len(ranking):,} {stored.unit}s are ranked, without p-values."
-        best = f"At the top: {_listed(top[:_NAMED])}." if top else "All scores are tied."
-        return f"{ranked} {best}"
+    top = stored.shown(leaders(ranking, 0).index[:_NAMED])
+    best = f"At the top: {_listed(top)}." if top else "All scores are tied."
+    return f"{len(ranking):,} {stored.unit}s are ranked, without p-values. {best}"
+
+
+def _of_genes(stored: Stored, label: str, fdr: float) -> _Test:
+    ranking = stored.rankings[label]
     tested = ranking["padj"].notna() & ~ranking.get("constant", pd.Series(False, ranking.index))
-    claim = "different wiring" if stored.result.tool == "tl.rewiring" else "a change in expression"
-    return _verdict(top, f"{tested.sum():,} genes", claim, fdr)
+    return _Test(label, stored.shown(leaders(ranking, fdr).index), tested.sum())
 
 
-def _of_sets(table: pd.DataFrame, things: str, claim: str, fdr: float) -> str:
-    if not (tested := table["padj"].notna().sum()):
-        return f"{len(table):,} {things} are compared, without p-values for a difference."
-    top = leaders(table.sort_values("pval", kind="stable"), fdr)["gene_set"].tolist()
-    return _verdict(top, f"{tested:,} {things}", claim, fdr)
+def _of_sets(label: str, table: pd.DataFrame, fdr: float) -> _Test:
+    passed = leaders(table.sort_values("pval", kind="stable"), fdr)["gene_set"].tolist()
+    return _Test(label, passed, table["padj"].notna().sum())
 
 
-def _verdict(top: Sequence[str], tested: str, claim: str, fdr: float) -> str:
-    level = f"at a false discovery rate of {100 * fdr:g}%"
-    if not top:
-        return (
-            f"None of the {tested} tested shows {claim} {level}. "
-            "That does not rule it out: the data may be too few."
-        )
-    verb = "shows" if len(top) == 1 else "show"
-    return f"{len(top):,} of the {tested} tested {verb} {claim} {level}: {_listed(top)}."
+def _verdicts(tests: Sequence[_Test], things: str, claim: str, fdr: float) -> list[Answer]:
+    """Give each finding a sentence. Comparisons without one share theirs, or they would bury it."""
+    claim += f" at a false discovery rate of {100 * fdr:g}%"
+    found = []
+    for label, passed, n in tests:
+        if passed:
+            verb = "shows" if len(passed) == 1 else "show"
+            text = (
+                f"{len(passed):,} of the {n:,} {things} tested {verb} {claim}: {_listed(passed)}."
+            )
+            found.append(Answer(label, text))
+    if empty := [test for test in tests if not test.passed]:
+        sizes = sorted(test.n_tested for test in empty)
+        n_tested = " to ".join(f"{n:,}" for n in dict.fromkeys([sizes[0], sizes[-1]]))
+        text = f"None of the {n_tested} {things} tested shows {claim}"
+        if len(empty) == 1:
+            found.append(Answer(empty[0].label, f"{text}. {_NOT_RULED_OUT}"))
+        else:
+            label = f"{'The other' if found else 'All'} {len(empty)} comparisons"
+            names = _comparisons([test.label for test in empty])
+            found.append(Answer(label, f"{text} ({names}). {_NOT_RULED_OUT}"))
+    return found
+
+
+def _comparisons(labels: Sequence[str]) -> str:
+    """Name comparisons, and the same one in several cell types only once.
+
+    >>> _comparisons(["B: y vs x", "T: y vs x"]), _comparisons(["y vs x", "z vs x"])
+    ('y vs x in B; T', 'y vs x; z vs x')
+    """
+    subsets, _, names = zip(*(label.rpartition(": ") for label in labels), strict=True)
+    if all(subsets) and len(set(names)) == 1:
+        return f"{names[0]} in {'; '.join(subsets)}"
+    return "; ".join(labels)
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -15,6 +15,7 @@ from genewire.core.errors import InputError, check_between
 from genewire.io._output import check_writable, replacing
 from genewire.io._text import File
 from genewire.report import _methods
+from genewire.report._answers import answers, cautions
 from genewire.report._sections import section
 from genewire.report._stored import gather
 
@@ -94,3 +95,12 @@ def render(
         citations=_methods.citations(results),
         versions=versions | {name: version(name) for name in _LIBRARIES},
     )
+
+
+def summary(
+    adata: store.Container, key: str, *, fdr: float = 0.05, gene_symbols: str | None = None
+) -> list[str]:
+    """Return the page's answer for one result, as lines of text."""
+    (stored,) = (s for s in gather(adata, key, gene_symbols, None)[0] if s.key == key)
+    findings = [f"{label}. {text}" for label, text in answers(stored, fdr)]
+    return findings + [f"Note: {caution}" for caution in cautions(stored)]

@@ -11,7 +11,7 @@ from genewire import store
 from genewire.core.comparisons import Comparison
 from genewire.core.errors import InputError
 from genewire.core.network import NetworkSet
-from genewire.get._differential_network import changed_edges
+from genewire.get._differential_network import changed_edges, stored_comparison
 from genewire.report._answers import leaders
 from genewire.report._stored import Stored
 from genewire.report._tables import text
@@ -52,7 +52,7 @@ def partners(stored: Stored, label: str, fdr: float) -> Partners | None:
         pairs = pairs.rename(columns={"r_reference": "reference", "r_test": "test"})
         edges = [pairs[pairs["source"] == gene] for gene in top]
         note = "Correlations of the top significant genes, after the corrections of the test."
-    elif found := _ranked_networks(stored, label, sides):
+    elif found := _ranked_networks(stored, label):
         edges = [changed_edges(*found, gene, _PARTNERS) for gene in top]
         directed = any(network.directed for network in found[0].networks.values())
         note = f"Weights of the top genes' edges, as now in {stored.result.params['network']!r}."
@@ -80,17 +80,10 @@ def partners(stored: Stored, label: str, fdr: float) -> Partners | None:
     return Partners(note, ", ".join(sides["reference"]), sides["test"].iloc[0], place(0), genes)
 
 
-def _ranked_networks(
-    stored: Stored, label: str, sides: pd.DataFrame
-) -> tuple[NetworkSet, Comparison] | None:
+def _ranked_networks(stored: Stored, label: str) -> tuple[NetworkSet, Comparison] | None:
     """Return the networks behind a ranking, unless they are gone or hold other groups or genes."""
     try:
         networks = store.load_networks(stored.data, stored.result.params.get("network", ""))
+        return networks, stored_comparison(networks, stored.result, label)
     except InputError:
         return None
-    test, *reference = pd.Index(networks.groups).get_indexer(
-        [sides["test"].iloc[0], *sides["reference"]]
-    )
-    if min(test, *reference) < 0 or not networks.nodes.equals(stored.result.nodes):
-        return None
-    return networks, Comparison(name=label, test=test, reference=tuple(reference))

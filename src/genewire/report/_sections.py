@@ -9,7 +9,7 @@ from io import BytesIO
 import pandas as pd
 
 from genewire import pl
-from genewire.report._answers import Answer, answers, cautions, lost_genes
+from genewire.report._answers import Answer, answers, cautions, leaders, lost_genes
 from genewire.report._methods import title
 from genewire.report._partners import Partners, partners
 from genewire.report._stored import Stored
@@ -23,6 +23,7 @@ _DESIGN = {
     "n_permutations": "permutations",
     "exhaustive": "all splits",
 }
+_TITLES = {"dropped": "What was dropped"}
 _REWIRING_COLUMNS = (
     "Use score for order and padj for evidence. The direction says whether the gene gained, lost "
     "or switched partners. log2_fold_change is the change in its own expression."
@@ -49,19 +50,24 @@ class Section:
     answers: list[Answer]
     cautions: list[str]
     parts: list[Part]
+    only_ranks: bool
     design: list[Table] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
 
 
 def section(stored: Stored, fdr: float) -> Section:
     """Lay out any result."""
-    parts = [_part(stored, label, fdr) for label in stored.rankings]
-    made = Section(title(stored), stored.name, answers(stored, fdr), cautions(stored), parts)
+    labels = list(stored.rankings)
+    if not stored.only_ranks:  # the first is open, and should be one with a finding
+        labels.sort(key=lambda label: leaders(stored.rankings[label], fdr).empty)
+    parts = [_part(stored, label, fdr) for label in labels]
+    said = answers(stored, fdr), cautions(stored)
+    made = Section(title(stored), stored.name, *said, parts, stored.only_ranks)
     if stored.result.tool == "tl.rewiring":
         design, dropped = (stored.result.tables[name] for name in ("design", "dropped"))
         made.design = [
             Table.of("Design", design.rename(columns=_DESIGN)),
-            Table.of("What was dropped", dropped, "" if len(dropped) else "Nothing was dropped."),
+            Table.of(_TITLES["dropped"], dropped, "" if len(dropped) else "Nothing was dropped."),
         ]
     else:
         made.tables = _tables(stored)
@@ -101,7 +107,7 @@ def _tables(stored: Stored) -> list[Table]:
     result = stored.result
     found: list[Table] = []
     for name, frame in result.tables.items():
-        if list(frame) == ["comparison", "test", "reference"]:
+        if frame.empty or list(frame) == ["comparison", "test", "reference"]:
             continue
         if "pval" in frame:
             frame = frame.sort_values("pval", kind="stable")  # a long table is cut at its end
@@ -109,7 +115,9 @@ def _tables(stored: Stored) -> list[Table]:
             leading = [", ".join(stored.shown(genes.split(";"))) for genes in frame["leading"]]
             frame = frame.assign(leading=leading).drop(columns="question")
         folded = bool(found or stored.rankings)
-        found.append(Table.of(name.replace("_", " ").capitalize(), frame, folded=folded))
+        found.append(
+            Table.of(_TITLES.get(name, name.replace("_", " ").capitalize()), frame, folded=folded)
+        )
     if result.networks:
         sizes = [(g, len(n.nodes), n.directed) for g, n in result.networks.items()]
         frame = pd.DataFrame(sizes, columns=["group", "nodes", "directed"])

@@ -39,6 +39,11 @@ class Stored:
         labels = store.ranked_labels(self.result)
         return {label: store.load_ranking(self.result, label) for label in labels}
 
+    @property
+    def only_ranks(self) -> bool:
+        """Whether this is a ranking without p-values."""
+        return any("padj" not in ranking for ranking in self.rankings.values())
+
     def rows(self, table: str, comparison: str) -> pd.DataFrame:
         """Return one comparison's part of a table."""
         frame = self.result.tables[table]
@@ -98,14 +103,16 @@ def _symbols(datasets: list[store.Dataset], column: str | None) -> list[dict[str
     return found
 
 
-def _precedence(stored: Stored) -> tuple[int, str]:
+def _precedence(stored: Stored) -> tuple[int, bool, str]:
     tool = stored.result.tool
     kinds = [
         tool == "tl.rewiring",
         tool == "tl.compare_skeletons",
-        bool(stored.rankings),
+        bool(stored.rankings) and not stored.only_ranks,
+        tool == "tl.enrich" and stored.result.params["method"] == "permutation",
+        stored.only_ranks,
         tool == "tl.enrich",
         tool.startswith("tl."),
         True,
     ]
-    return kinds.index(True), stored.name
+    return kinds.index(True), tool != f"tl.{stored.key}", stored.name
