@@ -30,7 +30,7 @@ def enrich(adata, sets, method):
     return gw.get.table(adata, "enrich")
 
 
-def speed(sets, n_genes):
+def speed(sets, n_genes, methods):
     adata, scores = random_ranking(sets, n_genes, 0)
     top = scores.nlargest(round(0.02 * n_genes)).index.tolist()
     settings = {"weight": 0, "min_size": 5, "max_size": 1500, "permutation_num": 1500}
@@ -38,9 +38,9 @@ def speed(sets, n_genes):
         "gsea": lambda: gseapy.prerank(scores, sets, no_plot=True, **settings),
         "ora": lambda: gseapy.enrich(top, sets, background=scores.index.tolist(), no_plot=True),
     }
-    for method, peer in peers.items():
-        ours, table = best_time(lambda method=method: enrich(adata, sets, method), 2)
-        theirs = best_time(peer, 1 if method == "gsea" else 2)[0]
+    for method in methods:
+        ours, table = best_time(lambda method=method: enrich(adata, sets, method), 5)
+        theirs = best_time(peers[method], 1 if method == "gsea" else 5)[0]
         row = {"method": method, "genes": n_genes, "sets": len(table), "seconds": ours}
         yield row | {"gseapy": theirs, "ratio": theirs / ours}
 
@@ -59,11 +59,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["speed", "calibration"])
     parser.add_argument("--genes", type=int, nargs="+", default=[1000, 3000])
+    parser.add_argument("--methods", nargs="+", choices=["gsea", "ora"], default=["gsea", "ora"])
     args = parser.parse_args()
     logging.getLogger("genewire").setLevel(logging.ERROR)
     sets = gw.datasets.gene_ontology()
     if args.part == "speed":
-        show("Gene Ontology sets", [row for n in args.genes for row in speed(sets, n)])
+        show(
+            "Gene Ontology sets", [row for n in args.genes for row in speed(sets, n, args.methods)]
+        )
     else:
         calls = pd.DataFrame([false_calls(sets, seed) for seed in range(20)])
         summary = {"runs with a call": (calls > 0).sum(), "median calls": calls.median()}

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -45,3 +46,23 @@ def test_sets_are_matched_by_name_or_symbol(modular):
     assert match_gene_sets(data, frame, genes, "symbol")["s"].tolist() == [2, 5]
     with pytest.raises(gw.InputError, match=r"Only 0 of 60 genes .* gene_symbols="):
         match_gene_sets(data, frame, genes)
+
+
+@pytest.mark.parametrize("odd", [[], [7], [None], [np.nan, np.int64(3), np.str_("ä")]], ids=str)
+def test_matching_equals_a_search_gene_by_gene(modular, odd):
+    rng = np.random.default_rng(0)
+    names = [*map(str, range(30)), "ä", "A", "a", "007"]
+    symbols = modular.var["symbol"] = rng.choice(names[3:], 60)  # with repeats
+    sets = {at: rng.choice(names, at).tolist() for at in range(25)}
+    sets |= {"odd": ["A", *odd], "one": "12", "set": {"4", "5"}}
+    found = match_gene_sets(store.Dataset(modular), sets, modular.var_names, "symbol")
+    assert list(found) == list(map(str, sets))
+    for name, members in (sets | {"one": ["12"]}).items():
+        expected = [at for at, symbol in enumerate(symbols) if symbol in map(str, members)]
+        assert found[str(name)].tolist() == expected
+
+
+@pytest.mark.parametrize("sets", [{}, {"empty": []}])
+def test_sets_without_genes_are_refused(modular, sets):
+    with pytest.raises(gw.InputError, match="Only 0 of 60"):
+        match_gene_sets(store.Dataset(modular), sets, modular.var_names)

@@ -66,11 +66,16 @@ def incidence(sets: Sets, n_genes: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(genes), int), genes, starts), (len(sets), n_genes))
 
 
+def rows_of(matrix: sparse.csr_array, genes: np.ndarray) -> list[np.ndarray]:
+    """Undo `incidence`, for a matrix with a column for each of `genes`."""
+    members = genes[matrix.indices]
+    return [members[start:stop] for start, stop in pairwise(matrix.indptr.tolist())]
+
+
 def shared_genes(cluster: np.ndarray, members: Sets, n_genes: int) -> list[np.ndarray]:
     """Return the genes that each set shares with a cluster, in the cluster's order."""
     shared = incidence(members, n_genes)[:, cluster].sorted_indices()
-    genes = cluster[shared.indices]
-    return [genes[start:stop] for start, stop in pairwise(shared.indptr.tolist())]
+    return rows_of(shared, cluster)
 
 
 def top_share_test(

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
 
 from genewire import store
 from genewire.core.clusters import UNASSIGNED
@@ -30,14 +35,18 @@ def match_gene_sets(
         return {name: np.flatnonzero(mask) for name, mask in members if name != UNASSIGNED}
     sets = _as_dict(gene_sets)
     symbols = genes if gene_symbols is None else data.column(gene_symbols, "var").reindex(genes)
-    places: dict[str, list[int]] = {}
-    for position, symbol in enumerate(symbols.tolist()):
-        places.setdefault(str(symbol), []).append(position)
-    require_overlap(list(places), list({g: None for s in sets.values() for g in s}), "gene sets")
-    return {
-        name: np.array(sorted({at for gene in members for at in places.get(gene, ())}), int)
-        for name, members in sets.items()
-    }
+    wanted = list(map(str, symbols.tolist()))
+    listed = _as_text(list(sets.values()))
+    members = listed.values.dictionary_encode()
+    names = members.dictionary
+    require_overlap(list(dict.fromkeys(wanted)), names.to_pylist(), "gene sets")
+    # Each gene takes its symbol's column of a sets x names matrix, or the empty one at its end.
+    columns = pc.index_in(pa.array(wanted, pa.string()), names).fill_null(len(names))
+    entries = np.ones(len(members), bool), members.indices.to_numpy(), listed.offsets.to_numpy()
+    by_gene = sparse.csr_array(entries, (len(sets), len(names) + 1))[:, columns.to_numpy()]
+    by_gene.sum_duplicates()  # which also sorts
+    positions, spans = by_gene.indices.astype(int), pairwise(by_gene.indptr.tolist())
+    return {name: positions[start:stop] for name, (start, stop) in zip(sets, spans, strict=True)}
 
 
 def require_overlap(
@@ -48,7 +57,9 @@ def require_overlap(
     remedy: str = "Check the species, or pass gene_symbols=, a .var column with matching names.",
 ) -> None:
     """Stop if two lists of names seem to come from different species or naming schemes."""
-    shared = len(set(genes) & set(others))
+    shared = len(set(genes).intersection(others))
+    if 2 * shared > len(genes):  # too many for either doubt below
+        return
     caseless = len({name.upper() for name in genes} & {name.upper() for name in others})
     if shared <= 0.02 * min(len(genes), len(others)) or caseless > 2 * shared:
         raise InputError(
@@ -57,7 +68,7 @@ def require_overlap(
         )
 
 
-def _as_dict(gene_sets: Any) -> dict[str, list[str]]:
+def _as_dict(gene_sets: Any) -> dict[str, list[Any]]:
     if isinstance(gene_sets, str | PathLike):
         if not Path(gene_sets).expanduser().is_file():
             raise MissingError(f"gene_sets={str(gene_sets)!r} is neither a file nor a .var column.")
@@ -69,4 +80,15 @@ def _as_dict(gene_sets: Any) -> dict[str, list[str]]:
             "gene_sets must be a GMT path, a dict, a frame with the columns source and target, "
             f"or a .var column; got {type(gene_sets).__name__}."
         )
-    return {str(name): [str(gene) for gene in as_list(genes)] for name, genes in gene_sets.items()}
+    return {
+        str(name): genes if isinstance(genes, list) else as_list(genes)
+        for name, genes in gene_sets.items()
+    }
+
+
+def _as_text(sets: list[list[Any]]) -> pa.ListArray:
+    """Spell every member as text. Most are text already, and `str` on each would take longest."""
+    with suppress(pa.ArrowTypeError):
+        if not (listed := pa.array(sets, pa.list_(pa.string()))).values.null_count:
+            return listed
+    return pa.array([list(map(str, genes)) for genes in sets], pa.list_(pa.string()))

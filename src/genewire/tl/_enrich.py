@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -127,10 +126,7 @@ def enrich(
 
     result = store.Result("tl.enrich", data.names(), params)
     result.info["source_digest"] = store.stored_digest(data, key)
-    ordered = (
-        t.sort_values(["pval", "score", "gene_set"], ascending=[True, False, True]) for t in tables
-    )
-    result.tables["enrichment"] = pd.concat(ordered)
+    result.tables["enrichment"] = pd.concat(tables)
     return store.save(data, key_added, result, copy=copy)
 
 
@@ -148,12 +144,12 @@ class _Collection:
         kept = np.flatnonzero(tested)[self.genes[tested].argsort()]
         names = sorted(self.members)
         sets = enrichment.incidence([self.members[name] for name in names], len(tested))
-        sets = sets[:, kept].sorted_indices()
+        rows = enrichment.rows_of(sets[:, kept].sorted_indices(), np.arange(len(kept)))
         largest = min(self.max_size, len(kept) - 1)
         fitting = {
-            name: sets.indices[start:stop].astype(int)
-            for name, (start, stop) in zip(names, pairwise(sets.indptr.tolist()), strict=True)
-            if self.min_size <= stop - start <= largest
+            name: genes
+            for name, genes in zip(names, rows, strict=True)
+            if self.min_size <= len(genes) <= largest
         }
         if not fitting:
             raise InputError(
@@ -226,13 +222,23 @@ def _cluster_tables(
 def _table(
     comparison: str, sets: dict[str, np.ndarray], genes: pd.Index, found: dict[str, Any]
 ) -> pd.DataFrame:
-    names = genes.to_numpy(object)
-    columns: dict[str, Any] = {"gene_set": list(sets), "comparison": comparison}
+    """Tabulate the sets, best first. They come in name order, which settles ties."""
+    order = np.lexsort([-found["score"], found["pval"]])
+    names = genes.tolist()
+    leading = [[names[at] for at in members.tolist()] for members in found["leading"]]
+    columns: dict[str, Any] = {"gene_set": np.array(list(sets), object), "comparison": comparison}
     columns |= {field: found[field] for field in ("score", "pval", "padj")}
-    columns["size"] = [len(members) for members in sets.values()]
-    columns["n_leading"] = [len(leading) for leading in found["leading"]]
-    columns["leading"] = [";".join(names[leading]) for leading in found["leading"]]
-    return pd.DataFrame(columns | {f: values for f, values in found.items() if f not in columns})
+    columns["size"] = np.fromiter(map(len, sets.values()), int)
+    columns["n_leading"] = np.fromiter(map(len, leading), int)
+    columns["leading"] = np.fromiter(map(";".join, leading), object)
+    columns |= {field: values for field, values in found.items() if field not in columns}
+
+    def in_order(values: Any) -> Any:
+        if isinstance(values, str):
+            return pd.Categorical.from_codes(np.zeros(len(sets), int), pd.Index([values]))
+        return values[order]
+
+    return pd.DataFrame({field: in_order(values) for field, values in columns.items()}, copy=False)
 
 
 def _load_source(data: store.Dataset, key: str) -> store.Result:
