@@ -63,6 +63,13 @@ def worst_rank(ranking, gene):
     return np.count_nonzero(ranking["score"] >= ranking["score"][gene])
 
 
+def ensemble(before, after):
+    """Return the number of runs that a pair takes, and their seconds."""
+    adata = gw.from_networks({"a": before, "b": after})
+    seconds, _ = best_time(partial(gw.tl.iherd, adata), 1)
+    return {"runs": gw.get.table(adata, "iherd", name="runs")["n_runs"].item(), "seconds": seconds}
+
+
 def repeatability(_, rng):
     rows = []
     for name, a, b in real_networks():
@@ -75,6 +82,7 @@ def repeatability(_, rng):
                 "shuffled": np.abs(shuffled - score.to_numpy()[order]).max(),
                 "two seeds": spearmanr(score, ranked(a, b, rng=1)["score"])[0],
                 "renamed": spearmanr(score, ranked(a, b, nodes=order)["score"])[0],
+                **ensemble(a, b),
             }
         )
     show("Largest distance or difference, and Spearman's correlation", rows)

@@ -109,6 +109,33 @@ def test_strategies_and_the_core_ranker(pair, strategy):
         assert score.idxmax() == str(gene) if 2 in comparison.groups else not score.any()
 
 
+def test_a_third_group_changes_no_distance(pair):
+    before, after, _ = pair
+    other = simulate.moved_gene("power 6", np.random.default_rng(1), 150)[0]
+    adata = gw.from_networks({"c": other, "a": before, "b": after, "copy": before})
+    gw.tl.iherd(adata, reference="a", n_runs=2)
+    assert not gw.get.ranking(adata, "iherd", comparison="copy")["score"].any()
+    found = gw.get.ranking(adata, "iherd", comparison="b").loc[adata.var_names]
+    pd.testing.assert_frame_equal(found.reset_index(drop=True), ranked(before, after, n_runs=2))
+
+
+def test_names_and_seed_hardly_matter_for_weak_modules():
+    rng, modules = np.random.default_rng(0), np.arange(90) % 3
+    weak = [simulate.modular_network("correlation", modules, np.full(90, 0.3), rng) for _ in "ab"]
+    renamed = ranked(*weak, nodes=rng.permutation(90), rng=1)
+    assert spearmanr(ranked(*weak)["score"], renamed["score"])[0] >= 0.95
+
+
+def test_networks_without_modules_get_more_runs():
+    rng, found = np.random.default_rng(0), []
+    noise = {group: simulate.absolute_correlation(rng.normal(size=(100, 60))) for group in "ab"}
+    for n_runs in 8, None:
+        adata = gw.tl.iherd(gw.from_networks(noise), n_runs=n_runs, copy=True)
+        found.append(gw.get.table(adata, "iherd", name="runs").squeeze())
+    assert found[0]["n_runs"] == 8 < found[1]["n_runs"]
+    assert found[0]["agreement"] < found[1]["agreement"]
+
+
 def test_communities_are_the_modules_and_can_be_enriched(wired):
     gw.tl.iherd(wired, levels=4)
     before, after = wired.var["iherd_level4_ctrl"], wired.var["iherd_level4_stim"]

@@ -15,9 +15,10 @@ from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.errors import InputError, check_between, check_choice, check_integer, preview
 from genewire.core.iherd import compare, roles
 from genewire.core.iherd.base_embedding import BASES
+from genewire.core.iherd.coarsen import contract, modularity, symmetric
 from genewire.core.iherd.embed import Settings
-from genewire.core.iherd.ensemble import Ensemble, fit
-from genewire.core.iherd.graphs import dense
+from genewire.core.iherd.ensemble import Ensemble, rank, scaled_graphs
+from genewire.core.iherd.graphs import Graphs, dense
 from genewire.core.iherd.refine import REFINERS
 from genewire.core.network import NetworkSet
 from genewire.core.seeds import draw_seed
@@ -35,7 +36,7 @@ def iherd(
     refiner: Literal["graphsage", "gcn"] = "graphsage",
     dim: int = Settings.dim,
     epochs: int = Settings.epochs,
-    n_runs: int = Settings.n_runs,
+    n_runs: int | None = None,
     joint: bool = Settings.joint,
     features: str | Mapping[str, str] | None = None,
     top: float = 0.05,
@@ -48,6 +49,7 @@ def iherd(
 
     An early divergent gene is far from itself already at the coarsest level: it changed
     community, or its community changed as a whole. A late one moves only within its community.
+    A comparison's scores depend on its own groups alone.
     These classes describe the top of a ranking, which noise alone also has. For p-values, use
     `tl.rewiring(method="iherd")`.
 
@@ -68,7 +70,7 @@ def iherd(
     epochs
         The refiner's training steps.
     n_runs
-        The size of the ensemble.
+        The size of the ensemble. The default doubles it from 8 until its halves agree, up to 64.
     joint
         Start all networks from shared communities and weights. False embeds each alone, as the
         paper does, which is much noisier.
@@ -77,7 +79,7 @@ def iherd(
     top
         The share of genes that can be called early or late.
     rng
-        The seed of the random projections.
+        The seed of Louvain's orders and of the random projections.
     key_added, mod, copy
         As in `tl.node2vec2rank`.
 
@@ -87,7 +89,8 @@ def iherd(
     ("early", "late" or "none"); the `spread` of the score over runs; and `distance1`,
     `distance2`, ... for the coarser levels. These go to `.var`, with each group's communities as
     `"{key_added}_level1_{group}"`, ... The embeddings go to `.varm`. `get.table` gives nodes and
-    modularity by level.
+    modularity by level. The table "runs" has each comparison's `n_runs`, and the `agreement` of
+    their halves: Spearman's correlation of the scores.
 
     Directed networks also get each gene's `role` ("commander", "messenger" or "soldier") in
     `.var`, a `role_embedding` in `.varm`, `switched` in the ranking, and the table "switches".
@@ -103,7 +106,7 @@ def iherd(
         refiner=refiner,
         dim=check_integer("dim", dim, 8),
         epochs=check_integer("epochs", epochs, 0),
-        n_runs=check_integer("n_runs", n_runs),
+        n_runs=None if n_runs is None else check_integer("n_runs", n_runs),
         joint=bool(joint),
     )
     data = store.Dataset(adata, mod)
@@ -113,16 +116,30 @@ def iherd(
     values = _read_features(data, networks, keys) if keys else None
 
     seed = draw_seed(rng)
-    ensemble = fit(list(networks.networks.values()), settings, values, seed)
-    columns = [_ranking(ensemble, networks, comparison, top) for comparison in comparisons]
+    graphs = scaled_graphs(list(networks.networks.values()))
+    of_all = [c for c in comparisons if len(c.groups) == len(networks.groups)]
+    whole = Ensemble(graphs, of_all, settings, values, seed).grow()
+    rankings = [
+        whole.ranking(of_all.index(c)) if c in of_all else rank(graphs, c, settings, values, seed)
+        for c in comparisons
+    ]
+    columns = [
+        _with_divergence(ranking.columns, networks.constant_in(c.groups), settings.levels, top)
+        for c, ranking in zip(comparisons, rankings, strict=True)
+    ]
 
     params: dict[str, Any] = {"network": network, "strategy": strategy, "reference": reference}
     params |= {**asdict(settings), "features": keys or None, "top": top}
     params["rng"] = seed
     result = store.ranking_result("tl.iherd", networks, comparisons, columns, params)
-    _add_hierarchies(result, ensemble, networks.groups, comparisons)
-    if ensemble.graphs.directed:
-        _add_roles(result, ensemble, networks.groups, comparisons)
+    result.tables["runs"] = pd.DataFrame(
+        {"comparison": c.name, "n_runs": ranking.n_runs, "agreement": ranking.agreement}
+        for c, ranking in zip(comparisons, rankings, strict=True)
+    )
+    _add_communities(result, whole, networks.groups)
+    _add_embeddings(result, whole, networks.groups, comparisons)
+    if graphs.directed:
+        _add_roles(result, graphs, networks.groups, comparisons)
     return store.save(data, key_added, result, copy=copy)
 
 
@@ -156,43 +173,47 @@ def _read_features(data: store.Dataset, networks: NetworkSet, keys: list[str]) -
     return np.stack(tables)
 
 
-def _ranking(
-    ensemble: Ensemble, networks: NetworkSet, comparison: Comparison, top: float
+def _with_divergence(
+    columns: dict[str, np.ndarray], constant: np.ndarray, levels: int, top: float
 ) -> dict[str, Any]:
-    columns = ensemble.columns(comparison)
-    if networks.constant:
-        constant = networks.constant_in(comparison.groups)
-        columns = {field: np.where(constant, 0, values) for field, values in columns.items()}
-    coarsest = columns[f"distance{ensemble.settings.levels}"]
-    calls = compare.divergence(columns["score"], coarsest, top)
+    columns = {field: np.where(constant, 0, values) for field, values in columns.items()}
+    calls = compare.divergence(columns["score"], columns[f"distance{levels}"], top)
     return {"divergence": pd.Categorical.from_codes(calls, compare.DIVERGENCE), **columns}
 
 
-def _add_hierarchies(
-    result: store.Result, ensemble: Ensemble, groups: list[str], comparisons: list[Comparison]
-) -> None:
-    """Store the communities and embeddings of the run with the highest modularity."""
-    best, rows, summary = ensemble.runs[0], ensemble.graphs.rows, []
-    for k, (group, embedded) in enumerate(zip(groups, best, strict=True)):
-        levels = [np.arange(len(rows)), *ensemble.communities(k)]
-        result.columns[group] = {
-            f"level{at}": cluster_labels(c) for at, c in enumerate(levels) if at
-        }
-        result.arrays[group] = {"embedding": embedded.positions(0)[rows]}
-        for level, modularity in enumerate(embedded.modularity):
-            summary.append((group, level, np.setdiff1d(levels[level], -1).size, modularity))
-    for comparison in comparisons:
-        references, _ = compare.aligned(best, comparison, ensemble.settings)
-        result.arrays[comparison.name] = {"aligned": references[0, rows]}
+def _add_communities(result: store.Result, whole: Ensemble, groups: list[str]) -> None:
+    """Store each group's communities, and describe the levels at which any merged."""
+    graphs, communities, summary = whole.graphs, whole.communities(), []
+    changed = (communities[:, 1:] != communities[:, :-1]).any(axis=(0, 2))
+    depth = np.flatnonzero([True, *changed])[-1] + 1
+    for group, matrix, levels in zip(groups, graphs.matrices, communities, strict=True):
+        result.columns[group] = {f"level{k}": cluster_labels(c) for k, c in enumerate(levels, 1)}
+        for level, labels in enumerate([np.arange(len(graphs.rows)), *levels[:depth]]):
+            parent = labels[np.argsort(graphs.rows)] + 1
+            graph = contract(matrix, parent, parent.max() + 1) if level else matrix
+            quality = modularity(symmetric(graph, graphs.directed), whole.settings.resolution)
+            summary.append((group, level, np.setdiff1d(labels, -1).size, quality))
     table = pd.DataFrame(summary, columns=["group", "level", "n_nodes", "modularity"])
     result.tables = {"levels": table, **result.tables}
 
 
+def _add_embeddings(
+    result: store.Result, whole: Ensemble, groups: list[str], comparisons: list[Comparison]
+) -> None:
+    """Store one run on all groups, which puts them in one frame."""
+    run, rows = whole.embed(0), whole.graphs.rows
+    for group, embedded in zip(groups, run, strict=True):
+        result.arrays[group] = {"embedding": embedded.positions(0)[rows]}
+    for comparison in comparisons:
+        references, _ = compare.aligned(run, comparison, whole.settings)
+        result.arrays[comparison.name] = {"aligned": references[0, rows]}
+
+
 def _add_roles(
-    result: store.Result, ensemble: Ensemble, groups: list[str], comparisons: list[Comparison]
+    result: store.Result, graphs: Graphs, groups: list[str], comparisons: list[Comparison]
 ) -> None:
     """Store each group's roles. Against several references, a switch is from their mean network."""
-    matrices, rows, switches = ensemble.graphs.matrices, ensemble.graphs.rows, []
+    matrices, rows, switches = graphs.matrices, graphs.rows, []
 
     def roles_in(graph: Any) -> pd.Categorical:
         return pd.Categorical.from_codes(roles.assign_roles(graph)[rows], roles.ROLES)

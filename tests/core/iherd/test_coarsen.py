@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from genewire.core.iherd import coarsen
+from genewire.core.iherd.consensus import consensus
 
 
 def random_graph(seed, n=24):
@@ -52,3 +53,13 @@ def test_contraction_keeps_directions():
     graph, parent = np.arange(16.0).reshape(4, 4), np.array([1, 0, 1, 2])
     members = np.eye(3)[parent]
     np.testing.assert_array_equal(coarsen.contract(graph, parent, 3), members.T @ graph @ members)
+
+
+@given(st.integers(0, 999))
+def test_consensus_recovers_nested_communities_that_no_run_has(seed):
+    rng, truth = np.random.default_rng(seed), np.arange(80) // np.array([[20], [40]])
+    wrong = rng.random((30, 2, 80)) < 0.15
+    noisy = np.where(wrong, rng.integers(4, size=wrong.shape), truth)
+    runs = np.array([rng.permutation(9)[run] for run in noisy])  # each numbers them its own way
+    for found, expected in zip(consensus(runs, noisy[0] % [[4], [2]]), truth, strict=True):
+        np.testing.assert_array_equal(found[:, None] == found, expected[:, None] == expected)

@@ -63,7 +63,7 @@ def test_grarep_and_netmf_factorise_the_published_matrices(rng):
         left, singular, _ = np.linalg.svd(np.log(np.maximum(ratio, 1)))
         return left * singular @ left.T
 
-    grarep, netmf = base_embedding.grarep(graph[None])[0], base_embedding.netmf(graph[None])[0]
+    grarep, netmf = base_embedding.grarep(graph), base_embedding.netmf(graph)
     expected = sum(gram(5 * walk / walk.sum(axis=0)) for walk in walks[:4])
     np.testing.assert_allclose(grarep @ grarep.T, expected, atol=1e-10)
     expected = gram(graph.sum() * sum(walks) / 10 / degrees)

@@ -1,4 +1,4 @@
-"""Embeddings of the coarsest graphs. Arrays are networks x communities x columns."""
+"""Embeddings of the coarsest graph, with one row for each community."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,30 +10,28 @@ from genewire.core.iherd.adam import minimise
 from genewire.core.iherd.graphs import quotient, unit
 
 
-def grarep(graphs: np.ndarray) -> np.ndarray:
+def grarep(graph: np.ndarray) -> np.ndarray:
     """GraRep (Cao et al. 2015): the log ratios of walks of 1 to 4 steps, each factorised."""
-    n = graphs.shape[1]
-    ratios = (quotient(n * walk, walk.sum(axis=1, keepdims=True)) for walk in _walks(graphs, 4))
-    return np.concatenate([_factorise(ratio) for ratio in ratios], axis=2)
+    n = len(graph)
+    ratios = (quotient(n * walk, walk.sum(axis=0)) for walk in _walks(graph, 4))
+    return np.hstack([_factorise(ratio) for ratio in ratios])
 
 
-def netmf(graphs: np.ndarray) -> np.ndarray:
+def netmf(graph: np.ndarray) -> np.ndarray:
     """NetMF (Qiu et al. 2018): the mutual information of visits within 10 steps, factorised."""
-    incoming = graphs.sum(axis=1, keepdims=True)
-    visits = np.mean(_walks(graphs, 10), axis=0)
-    return _factorise(quotient(visits * incoming.sum(axis=2, keepdims=True), incoming))
+    visits = np.mean(_walks(graph, 10), axis=0)
+    return _factorise(quotient(visits * graph.sum(), graph.sum(axis=0)))
 
 
-def deepwalk(graphs: np.ndarray) -> np.ndarray:
+def deepwalk(graph: np.ndarray) -> np.ndarray:
     """DeepWalk (Perozzi et al. 2014): a skip-gram fit to the expected visits within 5 steps."""
-    k, n, _ = graphs.shape
-    visits = np.mean(_walks(graphs, 5), axis=0).reshape(k * n, n)
-    start = np.tile(0.1 * np.eye(n), (k + 1, 1))
-    return minimise(partial(skip_gram_loss, visits), start, 100, 0.05)[:-n].reshape(k, n, n)
+    visits = np.mean(_walks(graph, 5), axis=0)
+    start = np.tile(0.1 * np.eye(len(graph)), (2, 1))
+    return minimise(partial(skip_gram_loss, visits), start, 100, 0.05)[: len(graph)]
 
 
 def skip_gram_loss(visits: np.ndarray, vectors: np.ndarray) -> tuple[float, np.ndarray]:
-    """Return cross-entropy and gradient. The last `vectors` are contexts, which networks share."""
+    """Return cross-entropy and gradient. The last `vectors` are the contexts."""
     words, contexts = np.split(vectors, [len(visits)])
     logits = words @ contexts.T
     logits -= logits.max(axis=1, keepdims=True)
@@ -49,12 +47,11 @@ BASES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 }
 
 
-def embed_coarsest(graphs: np.ndarray, base: str, dim: int, rng: np.random.Generator) -> np.ndarray:
-    """Embed the graphs in one frame of `dim` dimensions."""
-    vectors = BASES[base](graphs)
-    # Leaving out the directions that no community uses lets more graphs fit without distortion.
-    left, singular, _ = np.linalg.svd(np.vstack(list(vectors)), full_matrices=False)
-    return unit(project((left * singular).reshape(*graphs.shape[:2], -1), dim, rng))
+def embed_coarsest(graph: np.ndarray, base: str, dim: int, rng: np.random.Generator) -> np.ndarray:
+    """Embed a graph in `dim` dimensions."""
+    # The same distances in one column for each community, and free of the SVD's arbitrary signs.
+    left, singular, _ = np.linalg.svd(BASES[base](graph), full_matrices=False)
+    return unit(project(left * singular @ left.T, dim, rng))
 
 
 def project(vectors: np.ndarray, dim: int, rng: np.random.Generator) -> np.ndarray:
@@ -67,13 +64,13 @@ def project(vectors: np.ndarray, dim: int, rng: np.random.Generator) -> np.ndarr
     return vectors @ (frame.T if width <= dim else frame * np.sqrt(width / dim))
 
 
-def _walks(graphs: np.ndarray, steps: int) -> list[np.ndarray]:
-    transitions = quotient(graphs, graphs.sum(axis=2, keepdims=True))
+def _walks(graph: np.ndarray, steps: int) -> list[np.ndarray]:
+    transitions = quotient(graph, graph.sum(axis=1, keepdims=True))
     return list(accumulate([transitions] * steps, np.matmul))
 
 
 def _factorise(ratios: np.ndarray) -> np.ndarray:
-    """Return `U sqrt(S) V'` of the stacked positive logarithms; `V'` undoes arbitrary signs."""
-    logarithms = np.log(np.maximum(ratios, 1)).reshape(-1, ratios.shape[2])
+    """Return `U sqrt(S) V'` of the positive logarithms; `V'` undoes arbitrary signs."""
+    logarithms = np.log(np.maximum(ratios, 1))
     left, singular, right = np.linalg.svd(logarithms, full_matrices=False)
-    return (left * np.sqrt(singular) @ right).reshape(ratios.shape)
+    return left * np.sqrt(singular) @ right

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from scipy import sparse
 
-from genewire.core.iherd.graphs import dense, has_no_edges, quotient, strengths, unit
+from genewire.core.iherd.graphs import dense, has_no_edges, members, quotient, strengths, unit
 
 # Few nodes move after this many sweeps, and a bound keeps the cost in step with the edges.
 _SWEEPS = 8
@@ -46,12 +46,12 @@ class Hierarchy(NamedTuple):
         return found
 
 
-def coarsen(graph: Any, levels: int, resolution: float, order: int = 0) -> Hierarchy:
+def coarsen(graph: Any, levels: int, resolution: float, rng: Any = 0) -> Hierarchy:
     """Merge a symmetric graph's nodes `levels` times, or until modularity no longer gains.
 
-    `order` numbers the order in which nodes are visited. Nodes without edges share a community.
+    `rng` draws the order in which nodes are visited. Nodes without edges share a community.
     """
-    graphs, parents, orders = [graph], [], np.random.default_rng(order)
+    graphs, parents, orders = [graph], [], np.random.default_rng(rng)
     for level in range(levels):
         n = graph.shape[0]
         alone = has_no_edges(graph) if level == 0 else np.zeros(n, bool)
@@ -87,8 +87,8 @@ def adapt(
 
 def noise_floor(graphs: list[Any], community: np.ndarray) -> float:
     """Return by how much the median gene's tie to another community varies between networks."""
-    members = _members(community, community.max() + 1, graphs[0].dtype)
-    ties = np.stack([dense(members @ graph) for graph in graphs])
+    inside = members(community)
+    ties = np.stack([dense(inside @ graph) for graph in graphs])
     spread = ties.std(axis=0)
     spread[community, np.arange(len(community))] = 0
     return float(np.median(spread.max(axis=0)[ties.any(axis=(0, 1))] if ties.any() else 0))
@@ -101,8 +101,8 @@ def symmetric(graph: Any, directed: bool) -> Any:
 
 def contract(graph: Any, parent: np.ndarray, size: int) -> Any:
     """Return the graph of communities, `M' W M`, in which inner edges are self-loops."""
-    members = _members(parent, size, graph.dtype)
-    coarser = members @ graph @ members.T
+    inside = members(parent, size)
+    coarser = inside @ graph @ inside.T
     return coarser.sorted_indices() if sparse.issparse(coarser) else np.ascontiguousarray(coarser)
 
 
@@ -136,11 +136,6 @@ def move_nodes(
         if not surplus.any():
             break
     return labels, surplus
-
-
-def _members(parent: np.ndarray, size: int, dtype: Any) -> sparse.csr_array:
-    n = len(parent)
-    return sparse.csc_array((np.ones(n, dtype), parent, np.arange(n + 1)), (size, n)).tocsr()
 
 
 @numba.njit(cache=True, nogil=True)

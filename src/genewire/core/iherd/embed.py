@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from genewire.core.errors import TooLargeError
 from genewire.core.iherd import coarsen, refine
@@ -30,7 +29,7 @@ class Settings:
     refiner: str = "graphsage"
     dim: int = 64
     epochs: int = 25
-    n_runs: int = 8
+    n_runs: int | None = None
     joint: bool = True
 
 
@@ -39,7 +38,7 @@ class Embedded(NamedTuple):
 
     vectors: list[np.ndarray]
     hierarchy: coarsen.Hierarchy
-    modularity: list[float]
+    modularity: float
 
     def positions(self, level: int) -> np.ndarray:
         """Return the position of each gene's community. Past the last level, nothing changes."""
@@ -55,17 +54,15 @@ def embed(
     pooled: Any,
     features: np.ndarray,
     settings: Settings,
-    *,
     directed: bool,
-    order: int,
-    seed: int,
+    rng: np.random.Generator,
 ) -> list[Embedded]:
     """Embed graphs in one frame.
 
     `pooled` is their symmetric mean, and `features` is graphs x genes x any number of columns.
     """
-    rng, dim = np.random.default_rng([seed, order]), settings.dim
-    shared = coarsen.coarsen(pooled, settings.levels, settings.resolution, order)
+    dim = settings.dim
+    shared = coarsen.coarsen(pooled, settings.levels, settings.resolution, rng)
     _check_size(shared.graphs[-1].shape[0])
     noise = coarsen.noise_floor(graphs, shared.communities()[-1])
     hierarchies = [
@@ -85,24 +82,28 @@ def embed(
         sides = (graph, graph.T) if directed else (graph,)
         return [refine.Neighbours(side, _DAMPING * noise, void) for side in sides]
 
-    coarsest = np.stack([dense(hierarchy.graphs[-1]) for hierarchy in hierarchies])
-    tops = np.zeros((*coarsest.shape[:2], dim))
-    tops[..., : -half - 1] = embed_coarsest(coarsest, settings.base, dim - half - 1, rng)
-    sides = neighbours(block_diag(*coarsest))
-    weights = refine.train(settings.refiner, np.vstack(list(tops)), sides, settings.epochs)
+    # Embedding each network's coarsest graph would magnify its noise, and shift whole communities
+    # by amounts that depend on the partition.
+    coarsest = [dense(hierarchy.graphs[-1]) for hierarchy in hierarchies]
+    mean = np.mean(coarsest, axis=0)
+    top = np.zeros((len(mean), dim))
+    top[:, : -half - 1] = embed_coarsest(mean, settings.base, dim - half - 1, rng)
+    weights = refine.train(settings.refiner, top, neighbours(mean), settings.epochs)
     weights, model = weights.astype(np.float32), refine.REFINERS[settings.refiner]
 
-    found = []
-    for hierarchy, top, detail in zip(hierarchies, tops, details, strict=True):
+    def surroundings(graph: np.ndarray) -> np.ndarray:
+        return np.mean([side.mean(top) for side in neighbours(graph)], axis=0)
+
+    found, usual = [], surroundings(mean)
+    for hierarchy, graph, detail in zip(hierarchies, coarsest, details, strict=True):
+        own = unit(top + surroundings(graph) - usual).astype(np.float32)
         vectors = [top.astype(np.float32)]
         for level in reversed(range(len(hierarchy.parents))):
             start = hierarchy.inherit(level, vectors[0])
             start = start if level else unit(start + detail)
             vectors.insert(0, model(start, neighbours(hierarchy.graphs[level])).forward(weights)[0])
-        quality = [
-            coarsen.modularity(coarsen.symmetric(graph, directed), settings.resolution)
-            for graph in hierarchy.graphs
-        ]
+        vectors[-1] = own
+        quality = coarsen.modularity(coarsen.symmetric(graph, directed), settings.resolution)
         found.append(Embedded(vectors, hierarchy._replace(graphs=[]), quality))
     return found
 

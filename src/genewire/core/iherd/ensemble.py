@@ -1,91 +1,168 @@
-"""iHerd as a whole: several runs, and the ranking that they give together."""
+"""iHerd as a whole: as many runs as it takes, and the ranking that they give together."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from genewire.core.comparisons import Comparison
 from genewire.core.iherd import compare
 from genewire.core.iherd.coarsen import symmetric
+from genewire.core.iherd.consensus import consensus
 from genewire.core.iherd.embed import Embedded, Settings, embed
 from genewire.core.iherd.graphs import Graphs, has_no_edges, quotient, sorted_graphs, strengths
 from genewire.core.iherd.roles import role_embedding
 from genewire.core.network import Network
 from genewire.core.parallel import thread_map
 
+_SIZES = (8, 16, 32, 64)
+# What the two halves of an ensemble must reach, in Spearman's correlation and in shared labels.
+_AGREEMENT = 0.95
 
-class Ensemble(NamedTuple):
-    """`runs[run][network]`, highest modularity first, with genes in the order of `graphs`."""
 
-    runs: list[list[Embedded]]
-    graphs: Graphs
-    settings: Settings
+class Run(NamedTuple):
+    """Comparisons x levels x genes, networks x levels x genes, and the summed modularity."""
 
-    def columns(self, comparison: Comparison) -> dict[str, np.ndarray]:
+    distances: np.ndarray
+    communities: np.ndarray
+    modularity: float
+
+
+class Ranking(NamedTuple):
+    """A comparison's columns, its runs, and the correlation between the scores of their halves."""
+
+    columns: dict[str, np.ndarray]
+    n_runs: int
+    agreement: float
+
+
+class Ensemble:
+    """Runs on some networks. Genes are in the order of `graphs`, but for what methods return."""
+
+    def __init__(
+        self,
+        graphs: Graphs,
+        comparisons: Sequence[Comparison],
+        settings: Settings,
+        features: np.ndarray | None,
+        seed: int,
+    ):
+        self.graphs, self.comparisons, self.settings = graphs, list(comparisons), settings
+        self.seed, self.inputs = seed, _node_features(graphs, features)
+        count = len(graphs.matrices)
+        self.teams = [slice(None)] if settings.joint else [slice(k, k + 1) for k in range(count)]
+        self.pooled = [symmetric(_mean(graphs.matrices[t]), graphs.directed) for t in self.teams]
+        self.runs: list[Run] = []
+
+    def grow(self) -> "Ensemble":
+        """Double the runs until their halves agree, unless the settings fix their number."""
+        for size in [self.settings.n_runs] if self.settings.n_runs else _SIZES:
+            self.runs += thread_map(self._run, range(len(self.runs), size))
+            if size == (self.settings.n_runs or _SIZES[-1]):
+                break
+            ranked = all(self._agreement(at) >= _AGREEMENT for at in range(len(self.comparisons)))
+            if ranked and self._shared_labels() >= _AGREEMENT:
+                break
+        return self
+
+    def embed(self, number: int) -> list[Embedded]:
+        """Embed the networks as in one run."""
+        rng = partial(np.random.default_rng, [self.seed, number])
+        matrices, _, directed = self.graphs
+        return [
+            embedded
+            for team, mean in zip(self.teams, self.pooled, strict=True)
+            for embedded in embed(
+                matrices[team], mean, self.inputs[team], self.settings, directed, rng()
+            )
+        ]
+
+    def ranking(self, at: int) -> Ranking:
         """Return the genes' mean distance, its spread over runs, and the mean at each level."""
-        settings, rows = self.settings, self.graphs.rows
-        table = np.array([compare.distances(run, comparison, settings) for run in self.runs])
-        # Better partitions count more, so that distances agree with the communities reported.
-        weights = 1 / np.arange(1, len(table) + 1)
-        score, *coarser = np.average(table, axis=0, weights=weights)[:, rows]
-        columns = {f"distance{level}": row for level, row in enumerate(coarser, start=1)}
-        return {"score": score, "spread": table[:, 0].std(axis=0)[rows], **columns}
+        table = np.array([run.distances[at] for run in self.runs])[..., self.graphs.rows]
+        score, *coarser = table.mean(axis=0)
+        columns = {"score": score, "spread": table[:, 0].std(axis=0)}
+        columns |= {f"distance{level}": row for level, row in enumerate(coarser, start=1)}
+        return Ranking(columns, len(table), self._agreement(at))
 
-    def communities(self, network: int) -> list[np.ndarray]:
-        """Return the best run's communities from level 1, largest first; -1 for a lone gene.
+    def communities(self) -> np.ndarray:
+        """Return networks x levels x genes, largest community first; -1 for a lone gene.
 
         A community has one number in all networks, if they were embedded jointly.
         """
-        peers = self.runs[0] if self.settings.joint else [self.runs[0][network]]
-        own, graph = self.runs[0][network].hierarchy.communities(), self.graphs.matrices[network]
-        alone = has_no_edges(graph)
+        found = self._consensus(self.runs)
+        for team in self.teams:
+            for labels in found[team].swapaxes(0, 1):
+                sizes = np.bincount(labels.ravel())
+                labels[:] = np.argsort(np.argsort(-sizes, kind="stable"))[labels]
+        alone = np.array([has_no_edges(matrix) for matrix in self.graphs.matrices])
+        return np.where(alone[:, None], -1, found)[..., self.graphs.rows]
+
+    def _run(self, number: int) -> Run:
+        run, levels = self.embed(number), range(1, self.settings.levels + 1)
+        distances = [compare.distances(run, c, self.settings) for c in self.comparisons]
+        reached = [embedded.hierarchy.communities() for embedded in run]
+        communities = [[own[min(level, len(own) - 1)] for level in levels] for own in reached]
+        modularity = round(sum(embedded.modularity for embedded in run), 5)
+        return Run(np.array(distances), np.array(communities), modularity)
+
+    def _agreement(self, at: int) -> float:
+        if len(self.runs) < 2:
+            return np.nan
+        scores = np.array([run.distances[at, 0] for run in self.runs])
+        halves = pd.DataFrame({half: scores[half::2].mean(axis=0) for half in (0, 1)})
+        return 1.0 if halves.nunique().max() == 1 else halves.corr("spearman").to_numpy()[0, 1]
+
+    def _shared_labels(self) -> float:
+        return np.mean(
+            self._consensus(self.runs[::2])[:, -1] == self._consensus(self.runs[1::2])[:, -1]
+        )
+
+    def _consensus(self, voters: list[Run]) -> np.ndarray:
+        """Start from the run of highest modularity. Each gene of each network is one node."""
+        best = max(self.runs, key=lambda run: run.modularity)
         found = []
-        for level in range(1, self.settings.levels + 1):
-            reached = min(level, len(own) - 1)
-            everywhere = [peer.hierarchy.communities()[reached] for peer in peers]
-            sizes = np.bincount(np.concatenate(everywhere))
-            numbers = np.argsort(np.argsort(-sizes, kind="stable"))
-            found.append(np.where(alone, -1, numbers[own[reached]])[self.graphs.rows])
-        return found
+        for team in self.teams:
+            start, *partitions = (np.hstack(list(run.communities[team])) for run in [best, *voters])
+            found += np.hsplit(consensus(np.array(partitions), start), len(best.communities[team]))
+        return np.array(found)
 
 
 def iherd(
-    networks: Sequence[Network], comparisons: Sequence[Comparison], *, rng: Any = 0, **settings: Any
+    networks: Sequence[Network], comparisons: Sequence[Comparison], *, seed: int = 0, **options: Any
 ) -> list[dict[str, np.ndarray]]:
-    """Rank by the distance between aligned embeddings. Keywords are the fields of `Settings`."""
-    ensemble = fit(networks, Settings(**settings), rng=rng)
-    return [ensemble.columns(comparison) for comparison in comparisons]
+    """Rank by the distance between aligned embeddings. Keywords are the fields of `Settings`.
+
+    A permutation test allows for the noise of a small ensemble, so `n_runs` defaults to 8 here.
+    """
+    graphs, settings = scaled_graphs(networks), Settings(**{"n_runs": _SIZES[0], **options})
+    return [rank(graphs, c, settings, None, seed).columns for c in comparisons]
 
 
-def fit(
-    networks: Sequence[Network],
+def rank(
+    graphs: Graphs,
+    comparison: Comparison,
     settings: Settings,
-    features: np.ndarray | None = None,
-    rng: Any = 0,
-) -> Ensemble:
-    """Embed the networks `n_runs` times. `features` is networks x genes x columns."""
+    features: np.ndarray | None,
+    seed: int,
+) -> Ranking:
+    """Embed only the networks that are compared, so that no other can change their distances."""
+    groups = sorted(comparison.groups)
+    *reference, test = map(groups.index, comparison.groups)
+    part = graphs._replace(matrices=[graphs.matrices[group] for group in groups])
+    local = Comparison(comparison.name, test, tuple(reference))
+    features = None if features is None else features[groups]
+    return Ensemble(part, [local], settings, features, seed).grow().ranking(0)
+
+
+def scaled_graphs(networks: Sequence[Network]) -> Graphs:
+    """Return the networks' matrices, each with a mean degree of 1."""
     graphs = sorted_graphs(networks, np.float32)
-    matrices, directed = graphs.matrices, graphs.directed
-    for matrix in matrices:
+    for matrix in graphs.matrices:
         matrix /= strengths(matrix).mean(dtype=np.float64).astype(np.float32) or 1
-    inputs = _node_features(graphs, features)
-    teams = [slice(None)] if settings.joint else [slice(k, k + 1) for k in range(len(matrices))]
-    pooled = [symmetric(_mean(matrices[team]), directed) for team in teams]
-    seed = int(np.random.default_rng(rng).integers(2**63))
-
-    def run(order: int) -> list[Embedded]:
-        embed_team = partial(embed, settings=settings, directed=directed, order=order, seed=seed)
-        return [
-            embedded
-            for team, mean in zip(teams, pooled, strict=True)
-            for embedded in embed_team(matrices[team], mean, inputs[team])
-        ]
-
-    runs = thread_map(run, range(settings.n_runs))
-    runs.sort(key=lambda run: -round(sum(embedded.modularity[-1] for embedded in run), 5))
-    return Ensemble(runs, graphs, settings)
+    return graphs
 
 
 def _mean(matrices: list[Any]) -> Any:

@@ -66,6 +66,12 @@ def has_no_edges(graph: Any) -> np.ndarray:
     return strengths(graph) + strengths(graph.T) == 2 * graph.diagonal()
 
 
+def members(labels: np.ndarray, size: int | None = None) -> sparse.csr_array:
+    """Return the communities x nodes matrix that marks where each node belongs."""
+    n, size = len(labels), size or labels.max() + 1
+    return sparse.csc_array((np.ones(n, np.float32), labels, np.arange(n + 1)), (size, n)).tocsr()
+
+
 def dense(graph: Any) -> np.ndarray:
     """Return a small graph as an array in double precision."""
     return (graph.toarray() if sparse.issparse(graph) else graph).astype(np.float64)
