@@ -17,7 +17,7 @@ from genewire.core.laplacian import laplacian
 from genewire.io._gene_sets import read_gmt
 
 # "switch" shuffles a set's genes among themselves; "loss" shuffles each gene's samples.
-PLANTED = [("switch", "hamming"), ("loss", "hamming"), ("loss", "spectral")]
+PLANTED = list(product(("switch", "loss"), ("auto", "hamming")))
 
 
 def normalised(adata):
@@ -68,6 +68,12 @@ def shifted(adata, rng):
     return adata
 
 
+def shallower(counts, rng):
+    adata = split(counts, (29, 40), rng)
+    adata.X[29:] = rng.binomial(adata.X[29:], 1 / 3)
+    return normalised(adata)
+
+
 def split_cells(counts, by, rates, rng):
     """Halve the donors, or the cells, keeping each gene's counts at its rate on one side."""
     adata = counts.copy()
@@ -80,11 +86,14 @@ def split_cells(counts, by, rates, rng):
 
 
 def false_calls(n_sets, repeats, rng, only):
-    people = normalised(read("pickrell_bulk", 0.9))
+    counts = read("pickrell_bulk", 0.9)
+    people = normalised(counts)
     cells = read("kang_ifnb", 0.1)
     cells = cells[cells.obs["condition"] == "ctrl"].copy()
     cases = {
         "29 v 40": (lambda: split(people, (29, 40), rng), {}),
+        "29 v 40, Hamming": (lambda: split(people, (29, 40), rng), {"metric": "hamming"}),
+        "29 v 40, a third of the depth": (lambda: shallower(counts, rng), {}),
         "29 v 40, spectral": (lambda: split(people, (29, 40), rng), {"metric": "spectral"}),
         "29 v 40, Spearman": (lambda: split(people, (29, 40), rng), {"method": "spearman"}),
         "29 v 40, MI": (lambda: split(people, (29, 40), rng), {"method": "mutual_information"}),

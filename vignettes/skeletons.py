@@ -16,7 +16,7 @@ adata = gw.datasets.myoblasts()
 # %%
 ontology = gw.datasets.gene_ontology()
 sets = {name: genes for name, genes in ontology.items() if "muscle" in name or "mitotic" in name}
-gw.tl.skeletons(adata, sets, groupby="hours", groups=["0", "72"], min_genes=15, max_genes=40)
+gw.tl.skeletons(adata, sets, groupby="hours", groups=["0", "72"], min_size=15, max_size=40)
 print(gw.get.table(adata, "skeletons").head(6))
 
 # %% [markdown]

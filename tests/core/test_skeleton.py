@@ -178,6 +178,7 @@ def test_distances_are_their_definitions(seed):
     graphs = [nx.from_numpy_array(g.weights * g.adjacency()) for g in (a, b)]
     gaps = [np.sort(nx.laplacian_spectrum(graph))[1] for graph in graphs]
     expected = len(first ^ second) / 36, len(first ^ second) / len(first | second), np.ptp(gaps)
+    expected += (np.sqrt((np.subtract(*map(nx.to_numpy_array, graphs)) ** 2).sum() / 72),)
     assert [distances.distance(a, b, m) for m in distances.METRICS] == pytest.approx(expected)
 
 

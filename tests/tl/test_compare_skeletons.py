@@ -3,7 +3,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
-from scipy.stats import false_discovery_control
+from scipy import sparse
+from scipy.stats import false_discovery_control, zscore
 
 import genewire as gw
 from genewire.core.errors import GenewireWarning, InputError, MissingError, TooLargeError
@@ -43,7 +44,10 @@ def compared(adata, sample_key=None, made=None, **options):
 def test_a_planted_change_is_found_and_the_rest_share_their_wiring(method):
     adata = study((200, 250), 4)
     rewire(adata, adata.obs["group"] == "b")
-    table = compared(adata, made={"method": method, "density": 0.27})
+    made = {"method": method, "density": 0.27}
+    best = compared(adata, made=made).iloc[0]
+    assert (best["gene_set"], best["padj"] < 0.05) == ("s0", True)
+    table = compared(adata, made=made, metric="hamming")
     assert table["gene_set"][table["padj"] <= 0.05].tolist() == ["s0"]
     assert table["gene_set"][table["padj_shared"] > 0.05].tolist() == ["s0"]
     np.testing.assert_allclose(table["padj"], false_discovery_control(table["pval"]))
@@ -57,16 +61,35 @@ def test_distances_are_those_between_the_stored_skeletons():
     assert row["hamming"] == pytest.approx(((a > 0) != (b > 0)).sum() / (SIZE * (SIZE - 1)))
     assert row["jaccard"] == pytest.approx(1 - (a * b > 0).sum() / (a + b > 0).sum())
     assert row["spectral"] == pytest.approx(np.ptp(gaps))
+    assert row["weighted"] == pytest.approx(
+        np.sqrt(((a - b)[np.triu_indices(SIZE, 1)] ** 2).mean())
+    )
     assert row["n_gained"] == row["n_lost"] == 20 - row["n_shared"]
 
 
-@pytest.mark.parametrize("metric", ["hamming", "spectral"])
+@pytest.mark.parametrize("metric", ["hamming", "spectral", "weighted"])
 def test_calibrated_when_sizes_means_and_spreads_differ(metric):
     adata, rng = study((12, 40), 100), np.random.default_rng(1)
     adata.X[:12] = adata.X[:12] * rng.uniform(0.3, 3, adata.n_vars) + rng.normal(0, 3, adata.n_vars)
     table = compared(adata, metric=metric, n_permutations=39)
     assert (table[["pval", "pval_conserved"]] <= 0.05).mean().max() < 0.11
     assert 0.42 < table["pval"].mean() < 0.7
+
+
+def test_a_set_whose_correlations_all_vanish_is_found():
+    adata = study((30, 40), 6)
+    adata.X[:30, :SIZE] = np.random.default_rng(0).permuted(adata.X[:30, :SIZE], axis=0)
+    table = compared(adata)
+    assert table["gene_set"][table["padj"] < 0.05].tolist() == ["s0"]
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array, zscore])
+def test_lower_depth_in_single_cells_is_not_taken_for_rewiring(form):
+    adata = study((400, 400), 10)
+    depth = np.repeat([1, 0.05], 400)[:, None]
+    adata.X = form(np.log1p(np.random.default_rng(0).poisson(depth * np.exp(adata.X / 2))))
+    assert (compared(adata, n_permutations=39)["pval"] < 0.05).mean() <= 0.2
+    assert (compared(adata, n_permutations=39, metric="weighted")["pval"] < 0.05).mean() > 0.5
 
 
 def test_the_papers_null_calls_unchanged_sets_conserved():
@@ -92,15 +115,14 @@ def test_a_change_within_paired_donors_is_found(rows_per_donor):
     adata.obs["donor"] = np.arange(160) % 80 // rows_per_donor
     rewire(adata, adata.obs["group"] == "b")
     table = compared(adata, "donor")
-    # 8 pairs allow few splits, and some are near the true one, so padj has little room.
-    assert table["gene_set"][table["pval"] < 0.05].tolist() == ["s0"]
+    assert table["gene_set"][table["padj"] <= 0.05].tolist() == ["s0"]
 
 
 def test_the_same_data_twice_is_at_distance_zero():
     adata = study((30, 30), 3)
     adata.X[30:] = adata.X[:30]
     table = compared(adata)
-    assert not table[["hamming", "jaccard", "spectral"]].to_numpy().any()
+    assert not table[["hamming", "jaccard", "spectral", "weighted"]].to_numpy().any()
     assert (table["pval"] == 1).all()
     assert (table["pval_conserved"] < 0.05).all()
 
@@ -171,9 +193,9 @@ def test_a_set_past_the_limit_is_refused_or_left_out():
     adata = study((10, 10), 44)
     adata.var["set"] = np.where(np.arange(adata.n_vars) < 501, "large", "small")
     made = {"sparsifier": "threshold", "density": 0.1}
-    with pytest.raises(TooLargeError, match=r"'large' has 501 genes.*max_genes=500"):
+    with pytest.raises(TooLargeError, match=r"'large' has 501 genes.*max_size=500"):
         compared(adata, made=made)
-    assert compared(adata, made=made, max_genes=500)["gene_set"].tolist() == ["small"]
+    assert compared(adata, made=made, max_size=500)["gene_set"].tolist() == ["small"]
 
 
 @pytest.fixture(scope="module")
@@ -201,7 +223,7 @@ def test_the_spectral_gap_outlasts_thresholdings_in_real_data(people):
     adata, sets = people
     gaps = {}
     for sparsifier in ("greedy", "threshold"):
-        options = {"gene_symbols": "symbol", "density": 0.25, "min_genes": 12}
+        options = {"gene_symbols": "symbol", "density": 0.25, "min_size": 12}
         gw.tl.skeletons(adata, dict(sets[:30]), sparsifier=sparsifier, **options)
         names = gw.get.table(adata, "skeletons")["gene_set"]
         weights = (gw.get.skeleton(adata, name).to_numpy() for name in names)

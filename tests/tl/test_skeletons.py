@@ -161,7 +161,7 @@ def test_views_and_modalities(modular):
 def test_sets_are_chosen_by_size_mask_and_symbol(modular):
     modular.var["symbol"] = modular.var_names.str.upper()
     sets = {name: [g.upper() for g in genes] for name, genes in SETS.items()} | {"tiny": ["G1"]}
-    options = {"gene_symbols": "symbol", "max_genes": 12, "mask_var": modular.var_names != "g14"}
+    options = {"gene_symbols": "symbol", "max_size": 12, "mask_var": modular.var_names != "g14"}
     table = gw.get.table(built(modular, sets, **options), "skeletons")
     assert set(zip(table["gene_set"], table["n_genes"], strict=True)) == {("Müller", 11)}
 
@@ -179,7 +179,7 @@ def test_a_set_past_the_limit_is_refused_with_its_cost():
     [
         ({"density": 30}, "density must be a number from 0 to 1"),
         ({"method": "kendall"}, "method must be one of"),
-        ({"min_genes": 30}, "No gene set has"),
+        ({"min_size": 30}, "No gene set has"),
         ({"layer": "counts"}, "raw counts"),
         ({"layer": "gaps"}, "missing or infinite values: 'g2'"),
         ({"network": "square", "groupby": None}, "Pass density="),

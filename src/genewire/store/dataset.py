@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -47,6 +48,17 @@ class Dataset:
             raise MissingError(f"mod must be one of {preview(container.mod, 20)}; got {mod!r}.")
         self.adata = container.mod[self.mod]
 
+    @property
+    def is_metacells(self) -> bool:
+        """Whether the rows were made by `pp.metacells`."""
+        record = self.adata.uns.get(METACELLS)
+        return isinstance(record, Mapping) and "overlapping" in record.get("info", ())
+
+    @property
+    def shares_cells(self) -> bool:
+        """Whether the rows are metacells that overlap."""
+        return self.is_metacells and bool(self.adata.uns[METACELLS]["info"]["overlapping"])
+
     def names(self, axis: str = "var") -> pd.Index:
         """Return the names of the genes, or of the cells, which must be unique."""
         names = getattr(self.adata, f"{axis}_names")
@@ -91,8 +103,7 @@ class Dataset:
         """Return each row's sample code, or None for rows that may be called independent."""
         if sample_key is not None:
             return self.groups(sample_key).codes
-        record = self.adata.uns.get(METACELLS)
-        if isinstance(record, dict) and record.get("info", {}).get("overlapping"):
+        if self.shares_cells:
             raise InputError(
                 "These metacells share cells, so they are not independent and sample_key=None "
                 "would give false calls. Name the donor column, or test the single cells."

@@ -35,6 +35,7 @@ _Job = tuple[list[str], Comparison, tuple[float, float]]
 
 _COLUMNS = [*METRICS, "null_mean", "n_genes", "n_shared", "n_gained", "n_lost"]
 _MIN_ROWS = 5
+_FEW_DROPOUTS = 0.01
 
 
 def compare_skeletons(
@@ -44,11 +45,11 @@ def compare_skeletons(
     key: str = "skeletons",
     strategy: str | None = None,
     reference: str | None = None,
-    metric: Literal["hamming", "jaccard", "spectral"] = "hamming",
+    metric: Literal["auto", "hamming", "jaccard", "spectral", "weighted"] = "auto",
     null: Literal["permutation", "random_graphs"] = "permutation",
     density: float | None = None,
     gene_sets: Sequence[str] | None = None,
-    max_genes: int | None = None,
+    max_size: int | None = None,
     n_permutations: int = 99,
     n_jobs: int | None = None,
     rng: int | np.random.Generator = 0,
@@ -76,7 +77,9 @@ def compare_skeletons(
     reference
         The group with which all others are compared.
     metric
-        The distance that is tested. All three are reported.
+        The distance that is tested; all are reported. "weighted" also sees correlations fade, as
+        they do with lower depth in single cells. So "auto" takes it for data without dropouts,
+        such as bulk samples, and otherwise "hamming".
     null
         "random_graphs" is the paper's null, which samples the edges of the permuted data. Its
         p-values are not calibrated.
@@ -84,7 +87,7 @@ def compare_skeletons(
         The share of pairs to keep on both sides. The default is the mean of the groups' own.
     gene_sets
         The names of the sets to test. The default is all.
-    max_genes
+    max_size
         Sets with more genes are left out. A set may have 500.
     n_permutations
         How many other splits are tried, or all if there are fewer.
@@ -108,37 +111,41 @@ def compare_skeletons(
       with the very same wiring are not, so this is no test of equivalence.
     - `pval_shared`, `padj_shared`: they share more edges than skeletons with genes relabelled at
       random, which is evidence that some wiring is kept.
-    - `hamming`, `jaccard` (1 minus the index) and `spectral` distances; `null_mean` of `metric`;
-      and `n_genes`, `n_shared`, `n_gained` and `n_lost`.
+    - `hamming`, `jaccard` (1 minus the index), `spectral` and `weighted` distances; `null_mean`
+      of `metric`; and `n_genes`, `n_shared`, `n_gained` and `n_lost`.
 
     P-values are adjusted across the gene sets of each comparison.
     """
-    check_choice("metric", metric, METRICS)
+    check_choice("metric", metric, ("auto", *METRICS))
     check_choice("null", null, compare.NULLS)
     density = None if density is None else check_between("density", density, 0, 1)
     n_permutations = check_integer("n_permutations", n_permutations, 19)
     data = store.Dataset(adata, mod)
     stored = StoredSkeletons.load(data, key, writing_to=key_added)
     made = stored.result.params
-    settings = Settings(
-        made.get("method", ""), made["sparsifier"], metric, null, n_permutations, draw_seed(rng)
-    )
+    seed = draw_seed(rng)
     comparisons = plan_comparisons(stored.groups, strategy, reference)
-    found = _chosen_sets(stored, gene_sets, max_genes)
+    found = _chosen_sets(stored, gene_sets, max_size)
     sets = {name: next(iter(by_group.values())).genes for name, by_group in found.items()}
     _require_feasible(sets, stored, 2 * len(comparisons) * (n_permutations + 1))
 
     if made.get("network") is None:
         test, source = _test_expression, _rows(data, stored, sets, comparisons, sample_key)
+        deep = not data.is_metacells and source[0].dropouts() <= _FEW_DROPOUTS
     else:
         networks = store.load_networks(data, made["network"]).networks
         test, source = _test_networks, [networks[group] for group in stored.groups]
+        deep = False
         warn(
             "These skeletons come from stored networks, which have no samples to permute, so "
             "pval and pval_conserved are NaN. For those, run tl.skeletons on expression."
         )
     if null == "random_graphs":
         warn('null="random_graphs" is not calibrated: it calls too many sets conserved.')
+    if metric == "auto":
+        metric = "weighted" if deep and null == "permutation" else "hamming"
+    method, sparsifier = made.get("method", ""), made["sparsifier"]
+    settings = Settings(method, sparsifier, metric, null, n_permutations, seed)
     jobs = [
         (sets[name], comparison, _densities(list(found[name].values()), comparison, density, null))
         for comparison in comparisons
@@ -161,14 +168,14 @@ def compare_skeletons(
 
 
 def _chosen_sets(
-    stored: StoredSkeletons, gene_sets: Any, max_genes: int | None
+    stored: StoredSkeletons, gene_sets: Any, max_size: int | None
 ) -> dict[str, dict[str, Skeleton]]:
-    most = np.inf if max_genes is None else check_integer("max_genes", max_genes)
+    most = np.inf if max_size is None else check_integer("max_size", max_size)
     sizes = stored.result.tables["genes"]["gene_set"].value_counts()
     names = [store.pick_label(stored.gene_sets, name, "gene_sets") for name in as_list(gene_sets)]
     found = {n: stored.by_group(n) for n in names or stored.gene_sets if sizes[n] <= most}
     if not found:
-        raise MissingError(f"No gene set has at most {most} genes. Raise max_genes=.")
+        raise MissingError(f"No gene set has at most {most} genes. Raise max_size=.")
     return found
 
 

@@ -92,7 +92,11 @@ def deseq2(
     check_choice("backend", backend, BACKENDS)
     data = store.Dataset(adata, mod)
     rows, mask, expression = data.groups(groupby, groups), data.mask(mask_var), data.counts(layer)
-    _refuse_shared_cells(data)
+    if data.shares_cells:
+        raise InputError(
+            "These metacells share cells, so they are not independent, and their sums would count "
+            "a cell many times. Run gw.tl.deseq2 on the cells, before pp.metacells."
+        )
     comparisons = plan_comparisons(rows.labels, strategy, reference)
     if within == groupby:
         raise InputError(f"within and groupby are both {groupby!r}. Name two different columns.")
@@ -161,15 +165,6 @@ class _Model:
     design: np.ndarray
     paired: bool
     notes: list[str]
-
-
-def _refuse_shared_cells(data: store.Dataset) -> None:
-    made = [key for key, tool in store.stored_tools(data).items() if tool == "pp.metacells"]
-    if any(store.load(data, key).info["overlapping"] for key in made):
-        raise InputError(
-            "These metacells share cells, so they are not independent, and their sums would count "
-            "a cell many times. Run gw.tl.deseq2 on the cells, before pp.metacells."
-        )
 
 
 def _model(

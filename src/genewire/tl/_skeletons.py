@@ -43,8 +43,8 @@ def skeletons(
     sparsifier: Literal["greedy", "sampling", "threshold"] = "greedy",
     network: str | None = None,
     groups: Sequence[str] | None = None,
-    min_genes: int = 5,
-    max_genes: int | None = None,
+    min_size: int = 5,
+    max_size: int | None = None,
     layer: str | None = None,
     mask_var: Any = None,
     gene_symbols: str | None = None,
@@ -85,7 +85,7 @@ def skeletons(
         are used instead of expression. It needs `density`.
     groups
         The groups to use, in order. The default is all.
-    min_genes, max_genes
+    min_size, max_size
         Sets with fewer or more of the genes at hand are left out.
     layer
         The layer to read instead of `.X`.
@@ -112,8 +112,8 @@ def skeletons(
     check_choice("method", method, weights.METHODS)
     check_choice("stop", stop, stopping.RULES)
     check_choice("sparsifier", sparsifier, sparsifiers.MAX_GENES)
-    min_genes = check_integer("min_genes", min_genes, 3)
-    max_genes = None if max_genes is None else check_integer("max_genes", max_genes, min_genes)
+    min_size = check_integer("min_size", min_size, 3)
+    max_size = None if max_size is None else check_integer("max_size", max_size, min_size)
     density = None if density is None else check_between("density", density, 0, 1)
     seed = draw_seed(rng)
     data = store.Dataset(adata, mod)
@@ -127,7 +127,7 @@ def skeletons(
         networks = _stored_networks(data, network, groups, density, groupby or layer)
         labels, nodes, axis = networks.groups, networks.nodes, networks.axis
     usable = nodes if mask_var is None else nodes[nodes.isin(data.names()[data.mask(mask_var)])]
-    sets = _sized_sets(data, gene_sets, usable, gene_symbols, min_genes, max_genes)
+    sets = _sized_sets(data, gene_sets, usable, gene_symbols, min_size, max_size)
     _require_feasible(sets, len(labels), sparsifier)
 
     jobs = [(genes, at) for genes in sets.values() for at in range(len(labels))]
@@ -144,7 +144,7 @@ def skeletons(
 
     params = {"groupby": groupby, "network": network, "density": density, "stop": stop}
     params |= {"method": method if network is None else None, "sparsifier": sparsifier}
-    params |= {"layer": layer, "min_genes": min_genes, "max_genes": max_genes}
+    params |= {"layer": layer, "min_size": min_size, "max_size": max_size}
     return store.save(data, key_added, skeleton_result(found, nodes, params, axis), copy=copy)
 
 
@@ -234,25 +234,25 @@ def _sized_sets(
     gene_sets: Any,
     genes: pd.Index,
     gene_symbols: str | None,
-    min_genes: int,
-    max_genes: int | None,
+    min_size: int,
+    max_size: int | None,
 ) -> dict[str, list[str]]:
     """Return the sets of a size that was asked for, each with its genes sorted by name."""
     if gene_sets is None:
         matched = {WHOLE: np.arange(len(genes))}
     else:
         matched = match_gene_sets(data, gene_sets, genes, gene_symbols)
-    most = max_genes or len(genes)
+    most = max_size or len(genes)
     sets = {
         name: sorted(genes[members].tolist())
         for name, members in matched.items()
-        if min_genes <= len(members) <= most
+        if min_size <= len(members) <= most
     }
     if not sets:
         sizes = preview(sorted({len(members) for members in matched.values()}))
         raise InputError(
-            f"No gene set has from {min_genes} to {most:,} of these genes. Sizes found: {sizes}. "
-            "Change min_genes= or max_genes=."
+            f"No gene set has from {min_size} to {most:,} of these genes. Sizes found: {sizes}. "
+            "Change min_size= or max_size=."
         )
     if left_out := [name for name in matched if name not in sets]:
         logger.info("Left out %d gene sets for their size: %s.", len(left_out), preview(left_out))
@@ -265,7 +265,7 @@ def _require_feasible(sets: dict[str, list[str]], n_groups: int, sparsifier: str
     sparsifiers.require_size(name, len(largest), sparsifier, limit, n_groups)
     n_pairs = n_groups * sum(len(genes) ** 2 / 2 for genes in sets.values())
     need = 28 * n_pairs + 56 * len(largest) ** 2
-    require_memory(need, f"Ordering {n_pairs:,.0f} edges", "Leave large sets out with max_genes=.")
+    require_memory(need, f"Ordering {n_pairs:,.0f} edges", "Leave large sets out with max_size=.")
 
 
 def _warn_of_weak_skeletons(found: dict[tuple[str, str], Skeleton]) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from genewire.core.laplacian import laplacian
 
-METRICS = ("hamming", "jaccard", "spectral")
+METRICS = ("hamming", "jaccard", "spectral", "weighted")
 
 
 class Graph(NamedTuple):
@@ -21,13 +21,17 @@ class Graph(NamedTuple):
         upper.ravel()[self.edges] = True
         return upper | upper.T
 
+    def kept_weights(self) -> np.ndarray:
+        """Return the weights, with zero for each pair that is no edge."""
+        return self.weights * self.adjacency()
+
     def spectral_gap(self) -> float:
         """Return the second-smallest eigenvalue of the weighted Laplacian: 0 if disconnected.
 
         Genes that had no weight to begin with are left out.
         """
         linked = np.ix_(*[self.weights.any(axis=0)] * 2)
-        values = np.linalg.eigvalsh(laplacian((self.weights * self.adjacency())[linked]))
+        values = np.linalg.eigvalsh(laplacian(self.kept_weights()[linked]))
         return float(values[1]) if len(values) and values[1] > 1e-12 * values[-1] else 0.0
 
 
@@ -37,10 +41,18 @@ def shared_edges(a: Graph, b: Graph) -> int:
 
 
 def distance(a: Graph, b: Graph, metric: str) -> float:
-    """Return the share of pairs that differ, 1 - shared / union, or the difference of gaps."""
+    """Return one of the `METRICS`.
+
+    They are the share of pairs that differ, 1 - shared / union, the difference of the spectral
+    gaps, and the root mean square difference of the pairs' kept weights.
+    """
+    n = len(a.weights)
     if metric == "spectral":
         return abs(a.spectral_gap() - b.spectral_gap())
-    n, shared = len(a.weights), shared_edges(a, b)
+    if metric == "weighted":
+        change = np.linalg.norm(a.kept_weights() - b.kept_weights())
+        return round(float(change / np.sqrt(n * (n - 1))), 12)
+    shared = shared_edges(a, b)
     union = len(a.edges) + len(b.edges) - shared
     return (union - shared) / (n * (n - 1) / 2 if metric == "hamming" else max(union, 1))
 

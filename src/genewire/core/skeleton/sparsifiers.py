@@ -48,7 +48,7 @@ def require_size(name: str, n: int, sparsifier: str, limit: int, repeats: int) -
     raise TooLargeError(
         f"Gene set {name!r} has {n:,} genes, but the limit is {limit:,}. Its {repeats:,} "
         f"skeletons would take roughly {operations / 2e10 / 60:,.0f} minutes of one core, and "
-        f"{56 * n**2 / 1e9:.2g} GB each. Pass max_genes={limit} to leave such sets out, "
+        f"{56 * n**2 / 1e9:.2g} GB each. Pass max_size={limit} to leave such sets out, "
         "or split them."
     )
 

@@ -29,6 +29,13 @@ class GeneValues:
                 "pp.coexpression, which allows missing values."
             )
 
+    def dropouts(self) -> float:
+        """Return the share of values that repeat their gene's lowest, as zero counts do."""
+        n_rows, n_genes = self.matrix.shape
+        if sparse.issparse(self.matrix):
+            return 1 - self.matrix.count_nonzero() / (n_rows * n_genes)
+        return float((self.matrix == self.matrix.min(axis=0)).mean() - 1 / n_rows)
+
     def take(self, genes: list[str], rows: np.ndarray) -> np.ndarray:
         """Return rows x genes as a new float64 array."""
         values = self.matrix[:, [self.positions[gene] for gene in genes]][rows]
