@@ -145,7 +145,7 @@ def test_genes_wired_alike_tie_and_missing_scores_start_at_zero():
 
 def test_dimensions_are_cut_to_what_the_network_allows():
     adata = gw.from_networks({"a": 1 - np.eye(3)})
-    gw.tl.spectral_embedding(adata, dims=10)
+    gw.tl.spectral_embedding(adata, dim=10)
     assert adata.varm["spectral_embedding_coordinates"].shape == (3, 2)
 
 

@@ -62,7 +62,7 @@ def spectral_embedding(
     coordinates = result.arrays[group]["coordinates"]
     if coordinates.shape[1] < 2 or np.isnan(coordinates).all():
         raise InputError(
-            f"{key!r} has fewer than 2 dimensions. Raise dims, or change the operator."
+            f"{key!r} has fewer than 2 dimensions. Raise dim, or change the operator."
         )
     drawn = ~np.isnan(coordinates[:, 0])
     points = coordinates[drawn, :2]

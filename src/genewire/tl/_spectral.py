@@ -24,7 +24,7 @@ def spectral_embedding(
     *,
     operator: str | int = "standard",
     network: str = "network",
-    dims: int = 2,
+    dim: int = 2,
     key_added: str = "spectral_embedding",
     mod: str | None = None,
     copy: bool = False,
@@ -40,7 +40,7 @@ def spectral_embedding(
         at exactly that distance; or "vicus". Only "standard" and "vicus" use weights.
     network
         The key of a network set, whose groups are each embedded alone, or of `.obsp`.
-    dims
+    dim
         The number of dimensions, cut to what the network allows.
     key_added
         The key of the result.
@@ -55,14 +55,14 @@ def spectral_embedding(
     largest component, "0", has coordinates. Nodes that touch no copy of the graphlet are
     "unassigned". `get.table` returns the eigenvalues.
     """
-    dims = check_integer("dims", dims)
+    dim = check_integer("dim", dim)
     data = store.Dataset(adata, mod)
-    networks, result = _begin(data, "tl.spectral_embedding", network, operator, dims=dims)
+    networks, result = _begin(data, "tl.spectral_embedding", network, operator, dim=dim)
     spectra = {}
     for group, graph in networks.networks.items():
         prepared = build_operator(graph, operator)
         component = prepared.component
-        coordinates, spectra[group] = eigenmap(prepared, dims)
+        coordinates, spectra[group] = eigenmap(prepared, dim)
         del prepared  # it may be gigabytes, and the next group makes its own
         _report_unassigned(result, group, component)
         if outside := int(np.sum(component > 0)):
