@@ -150,7 +150,7 @@ def test_the_same_data_twice_calls_no_gene_set():
     assert not distances.select_dtypes("number").to_numpy().any()
 
 
-@pytest.mark.parametrize("name", sorted({*RANKERS} - {"deseq2", "radial_clusters"}))
+@pytest.mark.parametrize("name", sorted({*RANKERS} - {"deseq2"}))
 def test_a_constant_gene_is_flagged_and_never_rewired(name):
     (ranking,) = rankings(name, constant)
     assert sorted(ranking.index) == sorted(GENES)
@@ -159,9 +159,8 @@ def test_a_constant_gene_is_flagged_and_never_rewired(name):
     assert ranking.select_dtypes("number").drop(CONSTANT).notna().all(axis=None)
 
 
-def test_a_constant_gene_is_not_embedded_so_has_no_change_of_radius():
+def test_a_constant_gene_is_not_embedded():
     assert not expected("latent_geometry", constant)["columns", "stim"]["embedded"][CONSTANT]
-    assert CONSTANT not in rankings("radial_clusters", constant)[0].index
 
 
 @pytest.mark.parametrize("name", TOOLS)
