@@ -20,10 +20,10 @@
   reply <- .signal(.python()$call(verb, slots, sent, output))
 
   if (!is.null(reply[["results"]])) {
-    .storeResults(view, .unpack(reply[["results"]], typed = TRUE))
+    .storeResults(view, .unpack(reply[["results"]]))
   } else if (!is.null(reply[["object"]])) {
     like <- if (verb == "pp.metacells") input$x
-    .newObject(.unpack(reply[["object"]], typed = TRUE), like, arguments[["mod"]])
+    .newObject(.unpack(reply[["object"]]), like, arguments[["mod"]])
   } else if (!is.null(reply[["network"]])) {
     .asNetwork(.unpack(reply[["network"]]), output)
   } else if (startsWith(verb, "pl.")) {

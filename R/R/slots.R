@@ -116,8 +116,14 @@
   } else if (endsWith(entry$slot, "p") && entry$name %in% view[[entry$slot]]) {
     value <- view$fetch(entry$slot, entry$name)
   }
-  if (!is.null(value)) attr(value, "dtype") <- record$dtypes[[entry$id]]
-  value
+  dtype <- record$dtypes[[entry$id]]
+  if (is.null(value)) {
+    NULL
+  } else if (.isColumn(entry)) {
+    `attr<-`(value, "dtype", dtype)
+  } else {
+    structure(.packMatrix(value, dtype), class = "packed") # to set an attribute would copy it
+  }
 }
 
 # metadata() does not follow a subset or reordering, so its matrices are aligned by name.
@@ -140,25 +146,23 @@
     for (entry in .entries(.records(view)[[key]])) {
       if (!endsWith(entry$slot, "m")) set(entry$slot, entry$name, NULL)
     }
-    record <- c(results[[key]]$record, list(matrices = list(), dtypes = list()))
+    record <- c(results[[key]]$record, list(matrices = list(), dtypes = results[[key]]$dtypes))
     record$assay <- view$tag
     for (entry in .entries(record)) {
       value <- results[[key]]$values[[entry$slot]][[entry$name]]
-      record$dtypes[[entry$id]] <- attr(value, "dtype")
-      value <- .untyped(value)
       square <- endsWith(entry$slot, "p")
       if (.isColumn(entry) || (square && isS4(value) && view$holdsPairs)) {
         set(entry$slot, entry$name, value)
       } else {
         if (is.null(dim(value))) value <- as.matrix(value)
-        rownames(value) <- .axisNames(view, entry$slot)
-        if (square) colnames(value) <- rownames(value)
-        record$matrices[[entry$name]] <- value
+        rows <- .axisNames(view, entry$slot)
+        # Called as a function, `dimnames<-` shares the values, which an assignment would copy.
+        record$matrices[[entry$name]] <- `dimnames<-`(value, list(rows, if (square) rows))
       }
     }
     # subset() of SeuratObject 5.0 gives genes the feature metadata of others, so keep a named copy.
     if (!is.null(view$tag)) {
-      record$columns <- .frame(lapply(results[[key]]$values[["var"]], .untyped), view$genes)
+      record$columns <- .frame(as.list(results[[key]]$values[["var"]]), view$genes)
     }
     set("uns", key, record)
     changes$axes <- c(changes[["axes"]], record$axis)
@@ -168,10 +172,7 @@
 
 # Make an object that Python built, of the same family as `like`.
 .newObject <- function(slots, like, mod) {
-  for (slot in c("obs", "var", "obsm", "varm", "obsp", "varp", "layers")) {
-    slots[[slot]] <- lapply(slots[[slot]], .untyped)
-  }
-  names <- list(.untyped(slots$genes), .untyped(slots$cells))
+  names <- list(slots$genes, slots$cells)
   layers <- lapply(slots$layers, `dimnames<-`, names)
   x <- if (inherits(like, "Seurat")) {
     .newSeurat(layers, mod %||% SeuratObject::DefaultAssay(like))

@@ -11,6 +11,8 @@
 .pack <- function(x) {
   if (is.null(x)) {
     NULL
+  } else if (inherits(x, "packed")) {
+    unclass(x)
   } else if (is.data.frame(x)) {
     .packFrame(x, if (is.character(attr(x, "row.names"))) rownames(x), nrow(x))
   } else if (is.list(x)) {
@@ -58,8 +60,8 @@
   }
 }
 
-.packMatrix <- function(x) {
-  dtype <- attr(x, "dtype")
+.packMatrix <- function(x, dtype = attr(x, "dtype")) {
+  force(dtype)
   if (isS4(x) && (methods::is(x, "sparseMatrix") || .isSparseOnDisk(x))) {
     x <- .asColumnSparse(x)
     return(list(
@@ -103,6 +105,7 @@
   }
   value <- switch(packed$kind,
     dict = structure(lapply(packed$values, .unpack, typed), names = as.character(packed$names)),
+    typed = .unpack(packed$value, typed = TRUE),
     frame = .frame(.unpack(packed$columns, typed), packed$names, packed$n),
     text = .unpackText(packed),
     array = .unpackArray(packed$values, packed$dtype),
@@ -134,11 +137,6 @@
 .frame <- function(columns, names, n = length(names)) {
   rows <- if (length(names)) as.character(names) else .set_row_names(as.integer(n))
   structure(columns, names = as.character(names(columns)), row.names = rows, class = "data.frame")
-}
-
-.untyped <- function(x) {
-  attr(x, "dtype") <- NULL
-  x
 }
 
 `%||%` <- function(x, otherwise) if (is.null(x)) otherwise else x

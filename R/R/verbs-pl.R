@@ -40,8 +40,10 @@ plotDendrogram <- function(x, group = NULL, key = "modules", mod = NULL, file = 
 #' @param nEdges How many edges to draw, up to 2,000.
 #' @param nLabels How many other genes to name besides the chosen ones, by their largest change.
 #' @param color The key of a ranking with `padj` for the same comparison, such as "deseq2". Nodes go
-#'   from yellow at `fdr` to red at 0. They are white if not significant, and grey if not tested.
-#' @param fdr The largest `padj` that is coloured.
+#'   from yellow at `fdr` to red at 0. They are white if not significant, and grey without `padj`.
+#' @param comparison Which comparison of `color`, such as "B: stim vs ctrl", if it was tested within
+#'   cell types.
+#' @param fdr A `padj` below this is coloured.
 #' @param geneSymbols As in `plotRanking()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
 #' @param file A file to write, such as a PDF, SVG or PNG, instead of drawing on the current device.
@@ -60,12 +62,14 @@ plotDendrogram <- function(x, group = NULL, key = "modules", mod = NULL, file = 
 #' }
 #' @export
 plotDifferentialNetwork <- function(x, genes, network = "network", group = NULL, reference = NULL,
-                                    nEdges = 100, nLabels = 25, color = NULL, fdr = 0.1,
-                                    geneSymbols = NULL, mod = NULL, file = NULL) {
+                                    nEdges = 100, nLabels = 25, color = NULL, comparison = NULL,
+                                    fdr = 0.1, geneSymbols = NULL, mod = NULL, file = NULL) {
   .cross("pl.differential_network")
 }
 
 #' Plot one gene's changes in correlation, or other edge weight, as spokes to its partners
+#'
+#' Genes that are constant in a compared group lack edges there for want of data, and are left out.
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
@@ -108,7 +112,7 @@ plotEdgeCircle <- function(x, gene, key = "iherd", comparison = NULL, nGenes = 6
 #' @param sharedWith The key of a second `enrich()` result. Sets that pass `fdr` there too are named
 #'   in bold.
 #' @param nSets The most sets to show.
-#' @param fdr The largest adjusted p-value to show.
+#' @param fdr Sets with a `padj` below this are shown.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
 #' @param file A file to write, such as a PDF, SVG or PNG, instead of drawing on the current device.
 #' @return The picture as a grid grob, or the name of the file, invisibly.
@@ -136,8 +140,8 @@ plotEnrichment <- function(x, key = "enrich", comparison = NULL, sharedWith = NU
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
-#' @param key As in `plotSpectralEmbedding()`.
 #' @param group As in `plotSpectralEmbedding()`.
+#' @param key As in `plotSpectralEmbedding()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
 #' @param file A file to write, such as a PDF, SVG or PNG, instead of drawing on the current device.
 #' @return The picture as a grid grob, or the name of the file, invisibly.
@@ -160,7 +164,7 @@ plotEnrichment <- function(x, key = "enrich", comparison = NULL, sharedWith = NU
 #' plotGraphletCorrelations(pair, group = "a")
 #' }
 #' @export
-plotGraphletCorrelations <- function(x, key = "graphlet_distance", group = NULL, mod = NULL,
+plotGraphletCorrelations <- function(x, group = NULL, key = "graphlet_distance", mod = NULL,
                                      file = NULL) {
   .cross("pl.graphlet_correlations")
 }
@@ -296,8 +300,8 @@ plotModuleOverlap <- function(x, groups = NULL, key = "modules", mod = NULL, fil
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
-#' @param key The `key_added` of `compareClusterings()` or `compareDiffusions()`.
 #' @param group As in `plotSpectralEmbedding()`.
+#' @param key The `key_added` of `compareClusterings()` or `compareDiffusions()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
 #' @param file A file to write, such as a PDF, SVG or PNG, instead of drawing on the current device.
 #' @return The picture as a grid grob, or the name of the file, invisibly.
@@ -320,7 +324,7 @@ plotModuleOverlap <- function(x, groups = NULL, key = "modules", mod = NULL, fil
 #' plotGraphletCorrelations(pair, group = "a")
 #' }
 #' @export
-plotOperatorOverlap <- function(x, key = "compare_clusterings", group = NULL, mod = NULL,
+plotOperatorOverlap <- function(x, group = NULL, key = "compare_clusterings", mod = NULL,
                                 file = NULL) {
   .cross("pl.operator_overlap")
 }
@@ -402,6 +406,7 @@ plotPartners <- function(x, gene = NULL, key = "rewiring", comparison = NULL, ge
 #'   "radial_clusters_cluster".
 #' @param nLabels The number of nodes to name, from the centre out.
 #' @param maxEdges The most edges to draw. The stiffest are kept.
+#' @param geneSymbols A `rowData` column of names to show.
 #' @param key As in `plotStress()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
 #' @param file A file to write, such as a PDF, SVG or PNG, instead of drawing on the current device.
@@ -420,7 +425,7 @@ plotPartners <- function(x, gene = NULL, key = "rewiring", comparison = NULL, ge
 #' }
 #' @export
 plotPoincare <- function(x, group = NULL, color = NULL, nLabels = 5, maxEdges = 10000,
-                         key = "latent_geometry", mod = NULL, file = NULL) {
+                         geneSymbols = NULL, key = "latent_geometry", mod = NULL, file = NULL) {
   .cross("pl.poincare")
 }
 
@@ -525,7 +530,7 @@ plotRadialElbow <- function(x, group = NULL, key = "radial_clusters", mod = NULL
 #' @param key As in `getRanking()`.
 #' @param comparison As in `getRanking()`.
 #' @param nGenes How many genes to show.
-#' @param fdr The largest `padj` that counts as significant.
+#' @param fdr A `padj` below this counts as significant.
 #' @param geneSymbols A `rowData` column of names to show.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
 #' @param file A file to write, such as a PDF, SVG or PNG, instead of drawing on the current device.
@@ -552,7 +557,8 @@ plotRanking <- function(x, key = "rewiring", comparison = NULL, nGenes = 20, fdr
 
 #' Plot each gene's rewiring against its change in expression
 #'
-#' Genes high up near the middle are those that a test of expression would miss.
+#' Genes high up near the middle are those that a test of expression would miss. Those that are
+#' constant on one side were not tested, and are not drawn.
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
@@ -701,15 +707,15 @@ plotSkeletonGap <- function(x, geneSet = NULL, group = NULL, key = "skeletons", 
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
 #' @param test Which of its tests.
-#' @param fdr The largest adjusted p-value that counts.
-#' @param top How many combinations to draw, largest first.
+#' @param fdr An adjusted p-value below this counts.
+#' @param nBars How many combinations to draw, largest first.
 #' @param key The key of the comparison.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
 #' @param file A file to write, such as a PDF, SVG or PNG, instead of drawing on the current device.
 #' @return The picture as a grid grob, or the name of the file, invisibly.
 #' @export
-plotSkeletonUpset <- function(x, test = "differs", fdr = 0.05, top = 20, key = "compare_skeletons",
-                              mod = NULL, file = NULL) {
+plotSkeletonUpset <- function(x, test = "differs", fdr = 0.05, nBars = 20,
+                              key = "compare_skeletons", mod = NULL, file = NULL) {
   .cross("pl.skeleton_upset")
 }
 
@@ -725,6 +731,7 @@ plotSkeletonUpset <- function(x, test = "differs", fdr = 0.05, top = 20, key = "
 #' @param density The share of pairs to draw in every panel. The default is the mean of the groups'
 #'   own.
 #' @param labels Name the genes. By default they are named if there are at most 40.
+#' @param geneSymbols A `rowData` column of names to show.
 #' @param key As in `plotSkeletonError()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
 #' @param file A file to write, such as a PDF, SVG or PNG, instead of drawing on the current device.
@@ -744,7 +751,7 @@ plotSkeletonUpset <- function(x, test = "differs", fdr = 0.05, top = 20, key = "
 #' }
 #' @export
 plotSkeletons <- function(x, geneSet = NULL, groups = NULL, density = NULL, labels = NULL,
-                          key = "skeletons", mod = NULL, file = NULL) {
+                          geneSymbols = NULL, key = "skeletons", mod = NULL, file = NULL) {
   .cross("pl.skeletons")
 }
 
@@ -780,10 +787,10 @@ plotSoftThreshold <- function(x, key = NULL, y = "fit", mod = NULL, file = NULL)
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
+#' @param group The group. Needed only if there are several.
 #' @param color A `rowData` column (`colData`, for a graph of cells). Numbers get a colour bar. Of
 #'   categories, the 18 largest get a colour; nodes without one are grey.
 #' @param key The tool's `key_added`.
-#' @param group The group. Needed only if there are several.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
 #' @param file A file to write, such as a PDF, SVG or PNG, instead of drawing on the current device.
 #' @return The picture as a grid grob, or the name of the file, invisibly.
@@ -806,7 +813,7 @@ plotSoftThreshold <- function(x, key = NULL, y = "fit", mod = NULL, file = NULL)
 #' plotGraphletCorrelations(pair, group = "a")
 #' }
 #' @export
-plotSpectralEmbedding <- function(x, color = NULL, key = "spectral_embedding", group = NULL,
+plotSpectralEmbedding <- function(x, group = NULL, color = NULL, key = "spectral_embedding",
                                   mod = NULL, file = NULL) {
   .cross("pl.spectral_embedding")
 }

@@ -135,8 +135,8 @@ compareDiffusions <- function(x, known = NULL, keys = NULL, top = 100, geneSymbo
 #' the very same wiring are not, so this is no test of equivalence.
 #' - `pval_shared`, `padj_shared`: they share more edges than skeletons with genes relabelled at
 #' random, which is evidence that some wiring is kept.
-#' - `hamming`, `jaccard` (1 minus the index) and `spectral` distances; `null_mean` of `metric`; and
-#' `n_genes`, `n_shared`, `n_gained` and `n_lost`.
+#' - `hamming`, `jaccard` (1 minus the index), `spectral` and `weighted` distances; `null_mean` of
+#' `metric`; and `n_genes`, `n_shared`, `n_gained` and `n_lost`.
 #'
 #' P-values are adjusted across the gene sets of each comparison.
 #'
@@ -149,13 +149,15 @@ compareDiffusions <- function(x, known = NULL, keys = NULL, top = 100, geneSymbo
 #'   or "reference". The default compares two groups with each other, and each of three or more with
 #'   the rest. Several groups on one side are pooled into one skeleton.
 #' @param reference The group with which all others are compared.
-#' @param metric The distance that is tested. All three are reported.
+#' @param metric The distance that is tested; all are reported. "weighted" also sees correlations
+#'   fade, as they do with lower depth in single cells. So "auto" takes it for data without
+#'   dropouts, such as bulk samples, and otherwise "hamming".
 #' @param null "random_graphs" is the paper's null, which samples the edges of the permuted data.
 #'   Its p-values are not calibrated.
 #' @param density The share of pairs to keep on both sides. The default is the mean of the groups'
 #'   own.
 #' @param geneSets The names of the sets to test. The default is all.
-#' @param maxGenes Sets with more genes are left out. A set may have 500.
+#' @param maxSize Sets with more genes are left out. A set may have 500.
 #' @param nPermutations How many other splits are tried, or all if there are fewer.
 #' @param nJobs How many sets are tested at once. NULL is all cores.
 #' @param rng The seed. R's own random state is neither used nor changed.
@@ -175,9 +177,9 @@ compareDiffusions <- function(x, known = NULL, keys = NULL, top = 100, geneSymbo
 #' plotSkeletonGap(sce, "first", "GM")
 #' @export
 compareSkeletons <- function(x, sampleKey, key = "skeletons", strategy = NULL, reference = NULL,
-                             metric = "hamming", null = "permutation", density = NULL,
-                             geneSets = NULL, maxGenes = NULL, nPermutations = 99, nJobs = NULL,
-                             rng = 0, keyAdded = "compare_skeletons", mod = NULL) {
+                             metric = "auto", null = "permutation", density = NULL, geneSets = NULL,
+                             maxSize = NULL, nPermutations = 99, nJobs = NULL, rng = 0,
+                             keyAdded = "compare_skeletons", mod = NULL) {
   .cross("tl.compare_skeletons")
 }
 
@@ -258,7 +260,8 @@ degreeDifference <- function(x, network = "network", strategy = NULL, reference 
 #' `getRanking()` gives `score` (the size of the Wald statistic), `log2_fold_change`, `pval`,
 #' `padj`, `stat`, `standard_error` and `base_mean`. As in DESeq2, `pval` is missing for a gene with
 #' an outlying count, which scores 0, and `padj` also for one with too few counts. Genes without
-#' counts are not ranked. `getTable()` lists the summed samples.
+#' counts are not ranked. `getTable()` lists the summed samples, and with `name="dropped"` what was
+#' left out.
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
@@ -267,6 +270,8 @@ degreeDifference <- function(x, network = "network", strategy = NULL, reference 
 #'   as in bulk data.
 #' @param reference Which groups to compare, as in `node2vec2rank()`.
 #' @param strategy Which groups to compare, as in `node2vec2rank()`.
+#' @param within A `colData` column, such as cell types, each of whose values gets a model of its
+#'   own. The comparisons are named as in `rewiring()`. A value with too few samples is skipped.
 #' @param paired Whether each sample gets a term of its own. The default is yes if any sample is in
 #'   more than one group.
 #' @param covariates `colData` columns to adjust for. Numbers are slopes; anything else is a factor.
@@ -286,8 +291,8 @@ degreeDifference <- function(x, network = "network", strategy = NULL, reference 
 #' metacells(sce, groupby = "condition", k = 10, maxShared = 2)
 #' }
 #' @export
-deseq2 <- function(x, groupby, sampleKey, reference = NULL, strategy = NULL, paired = NULL,
-                   covariates = NULL, groups = NULL, layer = NULL, maskVar = NULL,
+deseq2 <- function(x, groupby, sampleKey, reference = NULL, strategy = NULL, within = NULL,
+                   paired = NULL, covariates = NULL, groups = NULL, layer = NULL, maskVar = NULL,
                    backend = "native", keyAdded = "deseq2", mod = NULL) {
   .cross("tl.deseq2")
 }
@@ -565,15 +570,16 @@ graphletNetwork <- function(x, graphlet, network = "network", keyAdded = "graphl
 #' Rank genes by how far they move in a hierarchy of communities (Duan et al. 2023)
 #'
 #' An early divergent gene is far from itself already at the coarsest level: it changed community,
-#' or its community changed as a whole. A late one moves only within its community. These classes
-#' describe the top of a ranking, which noise alone also has. For p-values, use
-#' `rewiring(method="iherd")`.
+#' or its community changed as a whole. A late one moves only within its community. A comparison's
+#' scores depend on its own groups alone. These classes describe the top of a ranking, which noise
+#' alone also has. For p-values, use `rewiring(method="iherd")`.
 #'
 #' `getRanking()` gives `score`, the distance at the level of genes, from 0 to 2; `divergence`
 #' ("early", "late" or "none"); the `spread` of the score over runs; and `distance1`, `distance2`,
 #' ... for the coarser levels. These go to `rowData`, with each group's communities as
 #' `"{key_added}_level1_{group}"`, ... The embeddings go to `metadata`. `getTable()` gives nodes and
-#' modularity by level.
+#' modularity by level. The table "runs" has each comparison's `nRuns`, and the `agreement` of their
+#' halves: Spearman's correlation of the scores.
 #'
 #' Directed networks also get each gene's `role` ("commander", "messenger" or "soldier") in
 #' `rowData`, a `role_embedding` in `metadata`, `switched` in the ranking, and the table "switches".
@@ -589,7 +595,8 @@ graphletNetwork <- function(x, graphlet, network = "network", keyAdded = "graphl
 #' @param refiner The graph neural network that carries it back to the genes.
 #' @param dim The number of dimensions.
 #' @param epochs The refiner's training steps.
-#' @param nRuns The size of the ensemble.
+#' @param nRuns The size of the ensemble. The default doubles it from 8 until its halves agree, up
+#'   to 64.
 #' @param joint Start all networks from shared communities and weights. FALSE embeds each alone, as
 #'   the paper does, which is much noisier.
 #' @param features The key of a numeric `metadata` entry that describes the genes, or a key for each
@@ -610,8 +617,8 @@ graphletNetwork <- function(x, graphlet, network = "network", keyAdded = "graphl
 #' @export
 iherd <- function(x, network = "network", strategy = NULL, reference = NULL, levels = 2,
                   resolution = 1.0, base = "grarep", refiner = "graphsage", dim = 64, epochs = 25,
-                  nRuns = 8, joint = TRUE, features = NULL, top = 0.05, rng = 0, keyAdded = "iherd",
-                  mod = NULL) {
+                  nRuns = NULL, joint = TRUE, features = NULL, top = 0.05, rng = 0,
+                  keyAdded = "iherd", mod = NULL) {
   .cross("tl.iherd")
 }
 
@@ -805,6 +812,10 @@ pagerankDifference <- function(x, network = "network", strategy = NULL, referenc
 #' `change` of radius is from the median change. `getTable()` describes the clusters; other tables
 #' are "elbow", "edges" and "spectral".
 #'
+#' A gene that is constant in a group is flagged `constant` and scores 0. Other nodes outside a
+#' largest component are not ranked. A comparison whose groups share fewer than 4 embedded nodes is
+#' left out, with a warning.
+#'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
 #' @param key The key of that result.
@@ -952,16 +963,16 @@ skeletonNetwork <- function(x, geneSet = NULL, key = "skeletons", density = NULL
 #' @param method The weight: absolute correlation, or mutual information in equally filled bins.
 #' @param stop "elbow" is the paper's rule: the bend in the median error of predicting each gene
 #'   from its neighbours. With no more samples than genes it reflects only the number of samples.
-#'   "auto" ignores it there, and never keeps more edges than there are pairs that outweigh shuffled
-#'   data, beyond the tree that keeps the genes connected.
+#'   "auto" ignores it there, fits it more steadily elsewhere, and never keeps more edges than there
+#'   are pairs that outweigh shuffled data, beyond a tree.
 #' @param sparsifier "greedy" is described above. "sampling" draws edges in proportion to that same
 #'   product (Spielman and Srivastava), and "threshold" keeps the heaviest. Both may disconnect
 #'   genes.
 #' @param network The key of a network set, or of a matrix in `rowPairs` or `colPairs`, whose
 #'   absolute weights are used instead of expression. It needs `density`.
 #' @param groups The groups to use, in order. The default is all.
-#' @param minGenes Sets with fewer or more of the genes at hand are left out.
-#' @param maxGenes Sets with fewer or more of the genes at hand are left out.
+#' @param minSize Sets with fewer or more of the genes at hand are left out.
+#' @param maxSize Sets with fewer or more of the genes at hand are left out.
 #' @param layer The assay or Seurat layer to read. The default is "counts" where counts are needed,
 #'   otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its first assay.
 #' @param maskVar The genes to use: a Boolean `rowData` column, a Boolean array or names.
@@ -987,9 +998,8 @@ skeletonNetwork <- function(x, geneSet = NULL, key = "skeletons", density = NULL
 #' @export
 skeletons <- function(x, geneSets = NULL, groupby = NULL, density = NULL, method = "pearson",
                       stop = "auto", sparsifier = "greedy", network = NULL, groups = NULL,
-                      minGenes = 5, maxGenes = NULL, layer = NULL, maskVar = NULL,
-                      geneSymbols = NULL, nJobs = NULL, rng = 0, keyAdded = "skeletons",
-                      mod = NULL) {
+                      minSize = 5, maxSize = NULL, layer = NULL, maskVar = NULL, geneSymbols = NULL,
+                      nJobs = NULL, rng = 0, keyAdded = "skeletons", mod = NULL) {
   .cross("tl.skeletons")
 }
 
@@ -1046,7 +1056,7 @@ spectralClustering <- function(x, operator = "standard", network = "network", nC
 #' @param operator "standard"; a graphlet, "G0" to "G8" or its number; "path2" or "path3", which
 #'   join nodes at exactly that distance; or "vicus". Only "standard" and "vicus" use weights.
 #' @param network The key of a network set, whose groups are each embedded alone, or of `colPairs`.
-#' @param dims The number of dimensions, cut to what the network allows.
+#' @param dim The number of dimensions, cut to what the network allows.
 #' @param keyAdded The key of the result.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
 #' @return `x` with the result added.
@@ -1069,7 +1079,7 @@ spectralClustering <- function(x, operator = "standard", network = "network", nC
 #' plotGraphletCorrelations(pair, group = "a")
 #' }
 #' @export
-spectralEmbedding <- function(x, operator = "standard", network = "network", dims = 2,
+spectralEmbedding <- function(x, operator = "standard", network = "network", dim = 2,
                               keyAdded = "spectral_embedding", mod = NULL) {
   .cross("tl.spectral_embedding")
 }

@@ -10,11 +10,11 @@ compareSkeletons(
   key = "skeletons",
   strategy = NULL,
   reference = NULL,
-  metric = "hamming",
+  metric = "auto",
   null = "permutation",
   density = NULL,
   geneSets = NULL,
-  maxGenes = NULL,
+  maxSize = NULL,
   nPermutations = 99,
   nJobs = NULL,
   rng = 0,
@@ -37,7 +37,9 @@ the rest. Several groups on one side are pooled into one skeleton.}
 
 \item{reference}{The group with which all others are compared.}
 
-\item{metric}{The distance that is tested. All three are reported.}
+\item{metric}{The distance that is tested; all are reported. "weighted" also sees correlations
+fade, as they do with lower depth in single cells. So "auto" takes it for data without
+dropouts, such as bulk samples, and otherwise "hamming".}
 
 \item{null}{"random_graphs" is the paper's null, which samples the edges of the permuted data.
 Its p-values are not calibrated.}
@@ -47,7 +49,7 @@ own.}
 
 \item{geneSets}{The names of the sets to test. The default is all.}
 
-\item{maxGenes}{Sets with more genes are left out. A set may have 500.}
+\item{maxSize}{Sets with more genes are left out. A set may have 500.}
 
 \item{nPermutations}{How many other splits are tried, or all if there are fewer.}
 
@@ -73,8 +75,8 @@ Writes a table to \code{metadata[keyAdded]}, with a row for each \code{gene_set}
 the very same wiring are not, so this is no test of equivalence.
 \item \code{pval_shared}, \code{padj_shared}: they share more edges than skeletons with genes relabelled at
 random, which is evidence that some wiring is kept.
-\item \code{hamming}, \code{jaccard} (1 minus the index) and \code{spectral} distances; \code{null_mean} of \code{metric}; and
-\code{n_genes}, \code{n_shared}, \code{n_gained} and \code{n_lost}.
+\item \code{hamming}, \code{jaccard} (1 minus the index), \code{spectral} and \code{weighted} distances; \code{null_mean} of
+\code{metric}; and \code{n_genes}, \code{n_shared}, \code{n_gained} and \code{n_lost}.
 }
 
 P-values are adjusted across the gene sets of each comparison.

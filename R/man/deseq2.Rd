@@ -10,6 +10,7 @@ deseq2(
   sampleKey,
   reference = NULL,
   strategy = NULL,
+  within = NULL,
   paired = NULL,
   covariates = NULL,
   groups = NULL,
@@ -32,6 +33,9 @@ as in bulk data.}
 \item{reference}{Which groups to compare, as in \code{node2vec2rank()}.}
 
 \item{strategy}{Which groups to compare, as in \code{node2vec2rank()}.}
+
+\item{within}{A \code{colData} column, such as cell types, each of whose values gets a model of its
+own. The comparisons are named as in \code{rewiring()}. A value with too few samples is skipped.}
 
 \item{paired}{Whether each sample gets a term of its own. The default is yes if any sample is in
 more than one group.}
@@ -58,7 +62,8 @@ otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its f
 \code{getRanking()} gives \code{score} (the size of the Wald statistic), \code{log2_fold_change}, \code{pval},
 \code{padj}, \code{stat}, \code{standard_error} and \code{base_mean}. As in DESeq2, \code{pval} is missing for a gene with
 an outlying count, which scores 0, and \code{padj} also for one with too few counts. Genes without
-counts are not ranked. \code{getTable()} lists the summed samples.
+counts are not ranked. \code{getTable()} lists the summed samples, and with \code{name="dropped"} what was
+left out.
 }
 \examples{
 \donttest{

@@ -15,7 +15,7 @@ iherd(
   refiner = "graphsage",
   dim = 64,
   epochs = 25,
-  nRuns = 8,
+  nRuns = NULL,
   joint = TRUE,
   features = NULL,
   top = 0.05,
@@ -46,7 +46,8 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
 \item{epochs}{The refiner's training steps.}
 
-\item{nRuns}{The size of the ensemble.}
+\item{nRuns}{The size of the ensemble. The default doubles it from 8 until its halves agree, up
+to 64.}
 
 \item{joint}{Start all networks from shared communities and weights. FALSE embeds each alone, as
 the paper does, which is much noisier.}
@@ -67,16 +68,17 @@ group.}
 }
 \description{
 An early divergent gene is far from itself already at the coarsest level: it changed community,
-or its community changed as a whole. A late one moves only within its community. These classes
-describe the top of a ranking, which noise alone also has. For p-values, use
-\code{rewiring(method="iherd")}.
+or its community changed as a whole. A late one moves only within its community. A comparison's
+scores depend on its own groups alone. These classes describe the top of a ranking, which noise
+alone also has. For p-values, use \code{rewiring(method="iherd")}.
 }
 \details{
 \code{getRanking()} gives \code{score}, the distance at the level of genes, from 0 to 2; \code{divergence}
 ("early", "late" or "none"); the \code{spread} of the score over runs; and \code{distance1}, \code{distance2},
 ... for the coarser levels. These go to \code{rowData}, with each group's communities as
 \code{"{key_added}_level1_{group}"}, ... The embeddings go to \code{metadata}. \code{getTable()} gives nodes and
-modularity by level.
+modularity by level. The table "runs" has each comparison's \code{nRuns}, and the \code{agreement} of their
+halves: Spearman's correlation of the scores.
 
 Directed networks also get each gene's \code{role} ("commander", "messenger" or "soldier") in
 \code{rowData}, a \code{role_embedding} in \code{metadata}, \code{switched} in the ranking, and the table "switches".

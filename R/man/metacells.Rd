@@ -40,8 +40,9 @@ metacell.}
 
 \item{maxIter}{The most candidates to try in a group, after the first.}
 
-\item{condition}{The \code{groupby} column of which no label may be lost by skipping. The default is
-the column with the fewest labels, or a lone column if it has two.}
+\item{condition}{The \code{groupby} column of conditions, none of which may be lost by skipping. A
+cell type or donor that is skipped in one is skipped in all. The default is a column with two
+labels.}
 
 \item{layer}{The assay or Seurat layer to read. The default is "counts" where counts are needed,
 otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its first assay.}

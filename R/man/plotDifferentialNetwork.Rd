@@ -13,6 +13,7 @@ plotDifferentialNetwork(
   nEdges = 100,
   nLabels = 25,
   color = NULL,
+  comparison = NULL,
   fdr = 0.1,
   geneSymbols = NULL,
   mod = NULL,
@@ -36,9 +37,12 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 \item{nLabels}{How many other genes to name besides the chosen ones, by their largest change.}
 
 \item{color}{The key of a ranking with \code{padj} for the same comparison, such as "deseq2". Nodes go
-from yellow at \code{fdr} to red at 0. They are white if not significant, and grey if not tested.}
+from yellow at \code{fdr} to red at 0. They are white if not significant, and grey without \code{padj}.}
 
-\item{fdr}{The largest \code{padj} that is coloured.}
+\item{comparison}{Which comparison of \code{color}, such as "B: stim vs ctrl", if it was tested within
+cell types.}
+
+\item{fdr}{A \code{padj} below this is coloured.}
 
 \item{geneSymbols}{As in \code{plotRanking()}.}
 

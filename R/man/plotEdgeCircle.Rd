@@ -44,7 +44,7 @@ edges, so a gene that keeps its edges looks pale.}
 The picture as a grid grob, or the name of the file, invisibly.
 }
 \description{
-Plot one gene's changes in correlation, or other edge weight, as spokes to its partners
+Genes that are constant in a compared group lack edges there for want of data, and are left out.
 }
 \examples{
 \donttest{

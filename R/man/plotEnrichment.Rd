@@ -28,7 +28,7 @@ in bold.}
 
 \item{nSets}{The most sets to show.}
 
-\item{fdr}{The largest adjusted p-value to show.}
+\item{fdr}{Sets with a \code{padj} below this are shown.}
 
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 

@@ -6,8 +6,8 @@
 \usage{
 plotGraphletCorrelations(
   x,
-  key = "graphlet_distance",
   group = NULL,
+  key = "graphlet_distance",
   mod = NULL,
   file = NULL
 )
@@ -16,9 +16,9 @@ plotGraphletCorrelations(
 \item{x}{A \code{SingleCellExperiment}, \code{SummarizedExperiment} or \code{Seurat} object. Tools also take a
 matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
-\item{key}{As in \code{plotSpectralEmbedding()}.}
-
 \item{group}{As in \code{plotSpectralEmbedding()}.}
+
+\item{key}{As in \code{plotSpectralEmbedding()}.}
 
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 

@@ -6,8 +6,8 @@
 \usage{
 plotOperatorOverlap(
   x,
-  key = "compare_clusterings",
   group = NULL,
+  key = "compare_clusterings",
   mod = NULL,
   file = NULL
 )
@@ -16,9 +16,9 @@ plotOperatorOverlap(
 \item{x}{A \code{SingleCellExperiment}, \code{SummarizedExperiment} or \code{Seurat} object. Tools also take a
 matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
-\item{key}{The \code{key_added} of \code{compareClusterings()} or \code{compareDiffusions()}.}
-
 \item{group}{As in \code{plotSpectralEmbedding()}.}
+
+\item{key}{The \code{key_added} of \code{compareClusterings()} or \code{compareDiffusions()}.}
 
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 

@@ -10,6 +10,7 @@ plotPoincare(
   color = NULL,
   nLabels = 5,
   maxEdges = 10000,
+  geneSymbols = NULL,
   key = "latent_geometry",
   mod = NULL,
   file = NULL
@@ -27,6 +28,8 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 \item{nLabels}{The number of nodes to name, from the centre out.}
 
 \item{maxEdges}{The most edges to draw. The stiffest are kept.}
+
+\item{geneSymbols}{A \code{rowData} column of names to show.}
 
 \item{key}{As in \code{plotStress()}.}
 

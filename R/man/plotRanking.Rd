@@ -25,7 +25,7 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
 \item{nGenes}{How many genes to show.}
 
-\item{fdr}{The largest \code{padj} that counts as significant.}
+\item{fdr}{A \code{padj} below this counts as significant.}
 
 \item{geneSymbols}{A \code{rowData} column of names to show.}
 

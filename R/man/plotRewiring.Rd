@@ -37,7 +37,8 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 The picture as a grid grob, or the name of the file, invisibly.
 }
 \description{
-Genes high up near the middle are those that a test of expression would miss.
+Genes high up near the middle are those that a test of expression would miss. Those that are
+constant on one side were not tested, and are not drawn.
 }
 \examples{
 \donttest{

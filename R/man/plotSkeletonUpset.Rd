@@ -8,7 +8,7 @@ plotSkeletonUpset(
   x,
   test = "differs",
   fdr = 0.05,
-  top = 20,
+  nBars = 20,
   key = "compare_skeletons",
   mod = NULL,
   file = NULL
@@ -20,9 +20,9 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
 \item{test}{Which of its tests.}
 
-\item{fdr}{The largest adjusted p-value that counts.}
+\item{fdr}{An adjusted p-value below this counts.}
 
-\item{top}{How many combinations to draw, largest first.}
+\item{nBars}{How many combinations to draw, largest first.}
 
 \item{key}{The key of the comparison.}
 

@@ -10,6 +10,7 @@ plotSkeletons(
   groups = NULL,
   density = NULL,
   labels = NULL,
+  geneSymbols = NULL,
   key = "skeletons",
   mod = NULL,
   file = NULL
@@ -27,6 +28,8 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 own.}
 
 \item{labels}{Name the genes. By default they are named if there are at most 40.}
+
+\item{geneSymbols}{A \code{rowData} column of names to show.}
 
 \item{key}{As in \code{plotSkeletonError()}.}
 

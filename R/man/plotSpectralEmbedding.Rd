@@ -6,9 +6,9 @@
 \usage{
 plotSpectralEmbedding(
   x,
+  group = NULL,
   color = NULL,
   key = "spectral_embedding",
-  group = NULL,
   mod = NULL,
   file = NULL
 )
@@ -17,12 +17,12 @@ plotSpectralEmbedding(
 \item{x}{A \code{SingleCellExperiment}, \code{SummarizedExperiment} or \code{Seurat} object. Tools also take a
 matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
+\item{group}{The group. Needed only if there are several.}
+
 \item{color}{A \code{rowData} column (\code{colData}, for a graph of cells). Numbers get a colour bar. Of
 categories, the 18 largest get a colour; nodes without one are grey.}
 
 \item{key}{The tool's \code{key_added}.}
-
-\item{group}{The group. Needed only if there are several.}
 
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 

@@ -55,6 +55,10 @@ the innermost), \code{driver}, \code{spectral_cluster}, and a \code{score} that 
 cluster and then from the centre out. Each comparison of groups is a ranking too, by how far the
 \code{change} of radius is from the median change. \code{getTable()} describes the clusters; other tables
 are "elbow", "edges" and "spectral".
+
+A gene that is constant in a group is flagged \code{constant} and scores 0. Other nodes outside a
+largest component are not ranked. A comparison whose groups share fewer than 4 embedded nodes is
+left out, with a warning.
 }
 \examples{
 \donttest{

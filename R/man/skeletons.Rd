@@ -14,8 +14,8 @@ skeletons(
   sparsifier = "greedy",
   network = NULL,
   groups = NULL,
-  minGenes = 5,
-  maxGenes = NULL,
+  minSize = 5,
+  maxSize = NULL,
   layer = NULL,
   maskVar = NULL,
   geneSymbols = NULL,
@@ -41,8 +41,8 @@ column. NULL makes one set, "all", of every gene. A set may have 2,000 genes, or
 
 \item{stop}{"elbow" is the paper's rule: the bend in the median error of predicting each gene
 from its neighbours. With no more samples than genes it reflects only the number of samples.
-"auto" ignores it there, and never keeps more edges than there are pairs that outweigh shuffled
-data, beyond the tree that keeps the genes connected.}
+"auto" ignores it there, fits it more steadily elsewhere, and never keeps more edges than there
+are pairs that outweigh shuffled data, beyond a tree.}
 
 \item{sparsifier}{"greedy" is described above. "sampling" draws edges in proportion to that same
 product (Spielman and Srivastava), and "threshold" keeps the heaviest. Both may disconnect
@@ -53,9 +53,9 @@ absolute weights are used instead of expression. It needs \code{density}.}
 
 \item{groups}{The groups to use, in order. The default is all.}
 
-\item{minGenes}{Sets with fewer or more of the genes at hand are left out.}
+\item{minSize}{Sets with fewer or more of the genes at hand are left out.}
 
-\item{maxGenes}{Sets with fewer or more of the genes at hand are left out.}
+\item{maxSize}{Sets with fewer or more of the genes at hand are left out.}
 
 \item{layer}{The assay or Seurat layer to read. The default is "counts" where counts are needed,
 otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its first assay.}

@@ -8,7 +8,7 @@ spectralEmbedding(
   x,
   operator = "standard",
   network = "network",
-  dims = 2,
+  dim = 2,
   keyAdded = "spectral_embedding",
   mod = NULL
 )
@@ -22,7 +22,7 @@ join nodes at exactly that distance; or "vicus". Only "standard" and "vicus" use
 
 \item{network}{The key of a network set, whose groups are each embedded alone, or of \code{colPairs}.}
 
-\item{dims}{The number of dimensions, cut to what the network allows.}
+\item{dim}{The number of dimensions, cut to what the network allows.}
 
 \item{keyAdded}{The key of the result.}
 

@@ -32,7 +32,8 @@ test_that("what is written directly is what SingleCellExperiment's own functions
                   obsm = list(X_pca = points), var = list(m = points, n = 3:1, absent = NULL))
   x <- genewire:::.writeExperiment(x, changes)
   rowPair(wanted, "w") <- colPair(wanted, "w") <- weights
-  reducedDim(wanted, "PCA") <- rowData(wanted)$m <- points
+  reducedDims(wanted) <- list(PCA = points)
+  rowData(wanted)$m <- points
   rowData(wanted)$n <- 3:1
   expect_true(methods::validObject(x))
   for (part in c(rowPairs, colPairs, reducedDims, altExps, rowData, colData, objectVersion)) {

@@ -7,7 +7,7 @@ from typing import Any
 from anndata import AnnData
 
 from genewire._from_r.records import add_records
-from genewire._from_r.values import pack, unpack
+from genewire._from_r.values import Typed, pack, unpack
 from genewire._from_r.words import camel, find, in_r_words
 from genewire.core.errors import InputError
 from genewire.core.network import BipartiteNetwork, Network, SparseNetwork
@@ -50,9 +50,10 @@ def _run(verb: str, slots: Any, packed: Any, output: str | None) -> dict[str, An
         value = find(verb)(adata, **arguments)
         written = [k for k, record in plain.records(adata).items() if record is not before.get(k)]
         if written:
-            return {"results": pack(plain.results(adata, written))}
+            return {"results": pack(_with_types(plain.results(adata, written)))}
     if isinstance(value, AnnData):
-        return {"object": pack(plain.dismantle(value))}
+        parts = plain.dismantle(value)
+        return {"object": pack(parts | {"results": _with_types(parts["results"])})}
     if isinstance(value, Network):
         return {"network": pack(_network(value, output))}
     if verb.startswith("pl."):
@@ -61,6 +62,19 @@ def _run(verb: str, slots: Any, packed: Any, output: str | None) -> dict[str, An
     if verb == "tl.embed_distances":
         value = {camel(name): getattr(value, name) for name in _EMBEDDING}
     return {"value": pack(None if verb == "report" else value)}
+
+
+def _with_types(results: dict[str, Any]) -> dict[str, Any]:
+    """List the types of each result's columns and matrices, which R holds as plain ones."""
+    for result in results.values():
+        result["record"] = Typed(result["record"])
+        result["dtypes"] = {
+            f"{slot} {name}": value.dtype.name
+            for slot, values in result["values"].items()
+            for name, value in values.items()
+            if value.dtype.kind != "O"
+        }
+    return results
 
 
 def _network(network: Network, form: str | None) -> dict[str, Any]:

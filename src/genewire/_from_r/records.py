@@ -9,7 +9,7 @@ from anndata import AnnData
 from genewire._from_r.values import unpack
 
 
-class LazyRecord(Mapping[str, Any], dict[str, Any]):
+class LazyRecord(Mapping[str, Any], dict[str, Any]):  # type: ignore[misc, metaclass]
     """A result's record, each field of which crosses when it is first read.
 
     Whoever reads a result checks its format first, and that brings its matrices into their slots.

@@ -4,6 +4,7 @@ A packed value is a scalar, None, or a dict whose "kind" says what it stands for
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,17 @@ from genewire.io._matrix import labelled_network
 _R_INTEGERS = 2**31 - 1
 
 
+@dataclass
+class Typed:
+    """A value whose arrays remember their NumPy type in R, so that it comes back as it was."""
+
+    value: Any
+
+
 def pack(value: Any) -> Any:
     """Make a value ready for R."""
+    if isinstance(value, Typed):
+        return {"kind": "typed", "value": pack(value.value)}
     if isinstance(value, Mapping):
         items = [pack(item) for item in value.values()]
         return {"kind": "dict", "names": _texts(value), "values": items}
