@@ -164,7 +164,7 @@ def prepare_speed(n):
 
 def speed(n, _):
     rows = []
-    for size in [n] if n else [435, 1000, 2500, 5000, 10000]:
+    for size in [n] if n else [435, 2500, 10000]:
         _, peak, (seconds, other) = measure(prepare_speed, size)
         rows.append({"genes": size, "seconds": seconds, "x node2vec2rank": seconds / other})
         rows[-1] |= {"ns per edge": 1e9 * seconds / (size * (size - 1)), "peak GB": peak}

@@ -190,7 +190,7 @@ def _add_communities(result: store.Result, whole: Ensemble, groups: list[str]) -
         result.columns[group] = {f"level{k}": cluster_labels(c) for k, c in enumerate(levels, 1)}
         for level, labels in enumerate([np.arange(len(graphs.rows)), *levels[:depth]]):
             parent = labels[np.argsort(graphs.rows)] + 1
-            graph = contract(matrix, parent, parent.max() + 1) if level else matrix
+            graph = contract(matrix, parent, int(parent.max()) + 1) if level else matrix
             quality = modularity(symmetric(graph, graphs.directed), whole.settings.resolution)
             summary.append((group, level, np.setdiff1d(labels, -1).size, quality))
     table = pd.DataFrame(summary, columns=["group", "level", "n_nodes", "modularity"])
@@ -201,7 +201,7 @@ def _add_embeddings(
     result: store.Result, whole: Ensemble, groups: list[str], comparisons: list[Comparison]
 ) -> None:
     """Store one run on all groups, which puts them in one frame."""
-    run, rows = whole.embed(0), whole.graphs.rows
+    run, rows = whole.example, whole.graphs.rows
     for group, embedded in zip(groups, run, strict=True):
         result.arrays[group] = {"embedding": embedded.positions(0)[rows]}
     for comparison in comparisons:

@@ -124,7 +124,7 @@ def add_springs(
 
 
 def flag_constant(result: store.Result, networks: NetworkSet) -> None:
-    """Pass on which genes did not vary, so that no later ranking calls their lost edges a change."""
+    """Pass on which genes did not vary, so that no ranking calls their lost edges a change."""
     for group, flags in networks.constant.items():
         result.columns[group]["constant"] = flags
 

@@ -52,18 +52,18 @@ def _measure(
     w: np.ndarray,
     curvature: float,
     i: int,
-    start: int,
+    rest: int,
     apart: np.ndarray,
     gaps: np.ndarray,
     lengths: np.ndarray,
     slopes: np.ndarray,
 ) -> None:
-    """Compare point i with all from `start` on, and fill the last four arrays from their front.
+    """Compare point i with the last `rest` points, and fill the last four arrays from the front.
 
     They get the differences of x, their summed squares, the distances, and the derivatives of
     those by the logarithm of the chord.
     """
-    dim, rest = len(x), len(w) - start
+    dim, start = len(x), len(w) - rest
     half = single(np.sqrt(abs(curvature)) / 2)
     for j in range(rest):
         gaps[j] = 1e-30  # keeps coincident points from dividing by zero
@@ -96,7 +96,7 @@ def pair_lengths(x: np.ndarray, w: np.ndarray, curvature: float, n_rows: int) ->
     lengths, apart = np.empty((n_rows, n), single), np.empty((dim, n), single)
     gaps, slopes = np.empty(n, single), np.empty(n, single)
     for i in range(n_rows):
-        _measure(x, w, curvature, i, np.int64(0), apart, gaps, lengths[i], slopes)
+        _measure(x, w, curvature, i, n, apart, gaps, lengths[i], slopes)
     return lengths
 
 
@@ -124,7 +124,7 @@ def pair_sums(
     error = stretch = 0.0
     for i in range(first, len(distances), step):
         rest = n - i - 1
-        _measure(x, w, curvature, i, i + 1, apart, gaps, lengths, slopes)
+        _measure(x, w, curvature, i, rest, apart, gaps, lengths, slopes)
         wanted, pulls, bends = distances[i, i + 1 :], sums[dim, i + 1 :], sums[dim + 1, i + 1 :]
         squares = products = pull = bend = _ZERO
         for j in range(rest):
@@ -137,8 +137,8 @@ def pair_sums(
             bend += ratio * slope
             bends[j] += ratio * slope
             gaps[j] = residual * ratio
-        error += squares
-        stretch += products
+        error += np.float64(squares)
+        stretch += np.float64(products)
         sums[dim, i] += pull
         sums[dim + 1, i] += bend
         for k in range(dim):

@@ -39,7 +39,7 @@ class Ranking(NamedTuple):
 
 
 class Ensemble:
-    """Runs on some networks. Genes are in the order of `graphs`, but for what methods return."""
+    """Runs on some networks. `example` is the first run's embeddings, in the order of `graphs`."""
 
     def __init__(
         self,
@@ -55,6 +55,7 @@ class Ensemble:
         self.teams = [slice(None)] if settings.joint else [slice(k, k + 1) for k in range(count)]
         self.pooled = [symmetric(_mean(graphs.matrices[t]), graphs.directed) for t in self.teams]
         self.runs: list[Run] = []
+        self.example: list[Embedded] = []
 
     def grow(self) -> "Ensemble":
         """Double the runs until their halves agree, unless the settings fix their number."""
@@ -66,18 +67,6 @@ class Ensemble:
             if ranked and self._shared_labels() >= _AGREEMENT:
                 break
         return self
-
-    def embed(self, number: int) -> list[Embedded]:
-        """Embed the networks as in one run."""
-        rng = partial(np.random.default_rng, [self.seed, number])
-        matrices, _, directed = self.graphs
-        return [
-            embedded
-            for team, mean in zip(self.teams, self.pooled, strict=True)
-            for embedded in embed(
-                matrices[team], mean, self.inputs[team], self.settings, directed, rng()
-            )
-        ]
 
     def ranking(self, at: int) -> Ranking:
         """Return the genes' mean distance, its spread over runs, and the mean at each level."""
@@ -100,8 +89,21 @@ class Ensemble:
         alone = np.array([has_no_edges(matrix) for matrix in self.graphs.matrices])
         return np.where(alone[:, None], -1, found)[..., self.graphs.rows]
 
+    def _embed(self, number: int) -> list[Embedded]:
+        rng = partial(np.random.default_rng, [self.seed, number])
+        matrices, _, directed = self.graphs
+        return [
+            embedded
+            for team, mean in zip(self.teams, self.pooled, strict=True)
+            for embedded in embed(
+                matrices[team], mean, self.inputs[team], self.settings, directed, rng()
+            )
+        ]
+
     def _run(self, number: int) -> Run:
-        run, levels = self.embed(number), range(1, self.settings.levels + 1)
+        run, levels = self._embed(number), range(1, self.settings.levels + 1)
+        if number == 0:
+            self.example = run
         distances = [compare.distances(run, c, self.settings) for c in self.comparisons]
         reached = [embedded.hierarchy.communities() for embedded in run]
         communities = [[own[min(level, len(own) - 1)] for level in levels] for own in reached]
