@@ -48,7 +48,8 @@ def write_network(
         weights are kept as `test` and `reference`.
     ranking
         A frame indexed by gene, such as `get.ranking` gives. Its columns become node attributes:
-        within GraphML, and otherwise in a second file, `NAME.nodes.tsv`.
+        within GraphML, and otherwise in a second file, `NAME.nodes.tsv`. Genes that it marks as
+        `constant` are left out of a differential network.
     genes
         Write only the network among these genes.
     max_edges
@@ -68,6 +69,12 @@ def write_network(
     limit = None if max_edges is None else check_integer("max_edges", max_edges)
     network, reference = _on_genes(network, reference, genes)
     attributes = _attributes(network.nodes, ranking)
+
+    if reference is not None and "constant" in attributes:
+        # Such a gene lacks edges in one group for want of data, which is no change of wiring.
+        varying = np.flatnonzero(~attributes["constant"].isin([True]))
+        network, reference = network.take(varying), reference.take(varying)
+        attributes = attributes.iloc[varying]
 
     edges = strongest_edges(network, reference, limit, _BYTES_PER_EDGE[form])
     linked = network.nodes.isin([*edges["source"].unique(), *edges["target"].unique()])
