@@ -126,6 +126,10 @@ def test_edges_read_in_blocks_fill_the_matrix(read, monkeypatch, directed):
         np.testing.assert_array_equal(found, expected)
 
 
+def test_pairs_with_the_target_na_are_no_matrix(read):
+    assert list(read("gene1\tgene2\nMYC\tNA\nMYC\tTP53\n").nodes) == ["MYC", "NA", "TP53"]
+
+
 def test_gzip_and_r_headers(read):
     assert_is_example(read(gzip.compress(MATRIX.to_csv().encode()), "network.csv.gz"))
     assert_is_example(read(MATRIX.to_csv(index=False)))

@@ -59,7 +59,8 @@ def read_network(path: File) -> EdgeList | pd.DataFrame:
 
 def _is_matrix(table: Table) -> bool:
     header, rows = table.header(), [row.cells for row in table.head[1:]]
-    if names_edges(header) or not any(is_value(cells[1]) for cells in rows[:3] if cells[1:]):
+    is_entry = is_number if table.width == 2 else is_value  # in a list of pairs, NA is a gene
+    if names_edges(header) or not any(is_entry(cells[1]) for cells in rows[:3] if cells[1:]):
         return False
     if named_ends(header):
         return not is_number(rows[0][0]) or len(rows) == table.width > 3
