@@ -53,6 +53,22 @@ def lower_genes(cells, rng):
     return cells
 
 
+def silence_genes(cells, rng):
+    """Lower half of the genes, by up to 50 times."""
+    cells = random_split(cells, rng)
+    second = (cells.obs["group"] == "b").to_numpy()
+    rates = np.minimum(50 ** rng.uniform(-1, 1, cells.n_vars), 1)
+    cells.X[second] = rng.binomial(cells.X[second], rates)
+    return cells
+
+
+def many_donors(cells, rng):
+    """Deal the cells out to 24 donors who do not differ, and lower the depth in one group."""
+    cells = lower_depth(cells, rng)
+    cells.obs["donor"] = pd.Categorical(rng.integers(24, size=cells.n_obs))
+    return cells
+
+
 def split_donors(cells, rng, each=4):
     donors = rng.permutation(np.unique(cells.obs["donor"]))[: 2 * each]
     cells = cells[cells.obs["donor"].isin(donors)]
@@ -107,8 +123,11 @@ _DONORS = {"sample_key": "donor"}
 NO_CHANGE = {
     "random split": (random_split, _CELLS),
     "40% depth": (lower_depth, _CELLS),
+    "40% depth, 24 paired donors": (many_donors, _DONORS),
     "five times more cells": (more_cells, _CELLS),
     "a fifth of genes lowered": (lower_genes, _CELLS),
+    "half of the genes silenced": (silence_genes, _CELLS),
+    "half of the genes silenced, paired": (silence_genes, _DONORS),
     "4 against 4 donors": (split_donors, _DONORS),
     "cell-type shift": (shift_cell_types, _CELLS | {"covariates": "cell_type"}),
     "cell-type shift, paired": (shift_cell_types, _DONORS | {"covariates": "cell_type"}),

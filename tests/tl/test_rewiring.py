@@ -156,6 +156,12 @@ def test_a_shift_in_cell_types_is_rewiring_only_without_the_covariate():
         assert len(called(run(adata, sample_key=sample_key, covariates="cell_type"))) <= 1
 
 
+def test_the_seed_of_the_thinning_hardly_moves_a_paired_ranking():
+    adata = simulate(n_rewired=0, n_shifted=60, n_cells=40)
+    first, second = (run(adata, rng=seed)["score"] for seed in (1, 2))
+    assert first.corr(second, method="spearman") > 0.75
+
+
 def test_lesser_notes_on_many_cell_types_share_one_warning():
     adata = log_scale(120, np.random.default_rng(0))
     adata.obs["type"] = np.repeat(list("wxyz"), 30)

@@ -82,13 +82,13 @@ def analyse(
             f"Only {len(varying)} genes are detected and vary in every group of "
             f"{comparison.name!r}, but the minimum is {MIN_GENES}. Choose more with mask_var=."
         )
-    columns, preparation = _prepare(survey, varying, names, counts=settings.counts)
+    columns, preparation = _prepare(survey, varying, names, layout, counts=settings.counts)
     moments = collect_moments(
         expression.take(columns=columns), layout, preparation, settings.seed, settings.n_jobs
     )
     design = layout.design
     splits = np.vstack([design.observed, design.permutations(settings.n_permutations, rng)])
-    scores, found = _score(moments, splits, settings)
+    scores, found = _score(moments, splits, preparation, settings)
 
     tested, n_tested = names[varying], int(moments.varies.sum())
     test = rows.groups == comparison.test
@@ -158,7 +158,7 @@ def _choose_genes(survey: Survey, names: pd.Index, settings: Settings) -> np.nda
 
 
 def _prepare(
-    survey: Survey, genes: np.ndarray, names: pd.Index, *, counts: bool
+    survey: Survey, genes: np.ndarray, names: pd.Index, layout: Layout, *, counts: bool
 ) -> tuple[np.ndarray, Preparation]:
     """Return the columns to read, the tested genes first, and how to prepare them."""
     others = survey.best_genes(names, _DEPTH_GENES if counts else 0, counts=counts)
@@ -168,17 +168,18 @@ def _prepare(
     if not counts:
         return columns, Preparation(len(genes), detected, None, 1, means)
     rates, centre = survey.thinning_rates(columns), np.log1p(SCALE * means[: len(genes)])
-    return columns, Preparation(len(genes), detected, rates, means.sum(), centre)
+    return columns, Preparation(len(genes), detected, rates, means.sum(), centre, layout.thinnings)
 
 
 def _score(
-    moments: Moments, splits: np.ndarray, settings: Settings
+    moments: Moments, splits: np.ndarray, preparation: Preparation, settings: Settings
 ) -> tuple[np.ndarray, list[pairs.GenePairs]]:
     """Return splits x genes scores, and what each gene's edges show."""
     influence, n_jobs = Influence(moments, splits), settings.n_jobs
     programmes = drivers.Programmes.of(moments) if settings.method == "drivers" else None
     parts = slices(len(moments.varies), 128)
-    swept = parallel_map(_sweep, parts, influence, programmes, n_jobs=n_jobs, label="Genes")
+    shared = influence, programmes, preparation
+    swept = parallel_map(_sweep, parts, *shared, n_jobs=n_jobs, label="Genes")
     found, summaries = zip(*(gene for part in swept for gene in part), strict=True)
     if programmes is None:
         jobs = rankers.score_split, list(splits), moments, settings.method
@@ -190,12 +191,18 @@ def _score(
     return level_splits(np.vstack(list(scores))), list(found)
 
 
-def _sweep(part: slice, influence: Influence, programmes: drivers.Programmes | None) -> list[Any]:
+def _sweep(
+    part: slice,
+    influence: Influence,
+    programmes: drivers.Programmes | None,
+    preparation: Preparation,
+) -> list[Any]:
     found = []
     for gene in range(part.start, part.stop):
         edges = influence.edges(gene)
         summary = programmes and drivers.summarise(gene, edges, influence, programmes)
-        found.append((pairs.describe(gene, edges, influence), summary))
+        own = pairs.describe(gene, edges, influence, preparation.unevenness(gene))
+        found.append((own, summary))
     return found
 
 

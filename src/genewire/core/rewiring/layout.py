@@ -16,6 +16,8 @@ FEW_ROWS = 256
 _ROWS_PER_TERM = 10
 # A sample's composition is shrunk by this many rows, so that no lone cell gets a huge weight.
 _PRIOR_ROWS = 10
+# Rows are thinned up to this many times, while that makes no more than this many in all.
+_THINNINGS, _THINNED_ROWS = 4, 24_000
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Layout:
         Row weights that give both sides one composition.
     covariates
         Rows x terms to regress out, with an intercept for each group.
+    thinnings
+        How many thinned copies of the rows may be averaged.
     """
 
     design: Design
@@ -72,6 +76,7 @@ class Layout:
     levels: np.ndarray
     weights: np.ndarray
     covariates: np.ndarray
+    thinnings: int
 
     @classmethod
     def of(
@@ -101,7 +106,21 @@ class Layout:
         weights = _balance(rows.strata, test, own if large else groups)
         levels = np.zeros(n, int) if few else rows.strata
         pieces = _cross(design.units, fits)
-        return cls(design, kind, groups, pieces, fits, levels, weights, covariates)
+        thinnings = _thinnings(kind, groups, rows.strata)
+        return cls(design, kind, groups, pieces, fits, levels, weights, covariates, thinnings)
+
+
+def _thinnings(kind: str, groups: np.ndarray, strata: np.ndarray) -> int:
+    """Average several thinnings where a permutation test can bear it.
+
+    That takes chance out of the result, but leaves the thinned side less noisy than the other.
+    Only pairs, and sides of one size, keep their error rate under unequal noise.
+    """
+    if _count(groups) > 2:
+        return 1
+    surplus = np.abs(np.subtract(*_table(groups, strata))).sum() / len(groups)
+    even = kind == "paired" or (kind == "independent" and surplus <= 0.03)
+    return int(np.clip(_THINNED_ROWS // len(groups), 1, _THINNINGS)) if even else 1
 
 
 def _deal(

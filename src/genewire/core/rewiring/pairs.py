@@ -29,14 +29,16 @@ class GenePairs(NamedTuple):
     null_counts: np.ndarray
 
 
-def describe(gene: int, edges: Edges, influence: Influence) -> GenePairs:
+def describe(
+    gene: int, edges: Edges, influence: Influence, unevenness: np.ndarray | float
+) -> GenePairs:
     """Find a gene's most changed partners, and count the tails for its pairs with later genes."""
     before, after = influence.side_means @ edges.products
     changes = influence.contrasts[0] @ edges.scores / influence.moments.inflation
     changes[np.abs(after - before) < _ROUNDING] = 0
     room = edges.total + PRIOR_UNITS * edges.prior
     freedom = len(edges.scores) - 1 + PRIOR_UNITS
-    squares = freedom * changes**2 / (room - changes**2)
+    squares = freedom * changes**2 / (room - changes**2) / unevenness**2
 
     def pairs(others: np.ndarray) -> np.ndarray:
         found = np.empty(len(others), PAIR)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from genewire.core.expression import Expression
 from genewire.core.memory import require_square
@@ -41,6 +41,8 @@ class Preparation:
         The typical depth after thinning.
     centre
         Roughly each tested gene's prepared mean, taken off to keep sums from cancelling.
+    thinnings
+        How many thinned copies are averaged, where products are summed.
     """
 
     n_tested: int
@@ -48,8 +50,20 @@ class Preparation:
     rates: np.ndarray | None
     depth: float
     centre: np.ndarray
+    thinnings: int = 1
 
-    def apply(self, job: _Job) -> tuple[np.ndarray, np.ndarray]:
+    def unevenness(self, gene: int) -> np.ndarray | float:
+        """Return by how much averaging has shrunk the errors of a gene's edges, on one side only.
+
+        A single edge has skewed errors, which cancel only between sides that are equally noisy.
+        """
+        if self.rates is None or self.thinnings == 1:
+            return 1.0
+        kept = self.rates[..., : self.n_tested].min(axis=1)
+        noise = 1 - (1 - 1 / self.thinnings) * (1 - kept * kept[:, [gene]])
+        return np.sqrt(noise.max(axis=0) / noise.mean(axis=0), dtype=np.float32)
+
+    def apply(self, job: _Job, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """Return the terms to regress out and the values, both scaled by root weight."""
         block, terms = job.block.sorted_indices().astype(np.float64), job.covariates
         if self.rates is not None:
@@ -58,8 +72,7 @@ class Preparation:
                 np.repeat(job.groups, lengths), np.repeat(job.levels, lengths), block.indices
             ]
             thinned = rates < 1
-            draw = np.random.default_rng(job.seed).binomial
-            block.data[thinned] = draw(block.data[thinned].astype(np.int64), rates[thinned])
+            block.data[thinned] = rng.binomial(block.data[thinned].astype(np.int64), rates[thinned])
             depths = np.maximum(block.sum(axis=1), 1) / self.depth
             block.data = np.log1p(SCALE * block.data / np.repeat(depths, lengths))
             terms = np.column_stack([terms, np.log(depths), np.log(depths) ** 2])
@@ -100,7 +113,7 @@ def collect_moments(
     if _keeps_rows(layout, preparation.n_tested):
         everything = np.arange(expression.shape[0])
         job = _job(everything, sparse.csr_array(expression.to_numpy()), layout, seed)
-        return _row_moments(*preparation.apply(job), layout)
+        return _row_moments(*preparation.apply(job, np.random.default_rng(job.seed)), layout)
     n, n_units = preparation.n_tested, len(layout.design.observed)
     products = np.zeros((n_units, n, n), np.float32)
     terms: dict[int, np.ndarray] = {}
@@ -114,7 +127,7 @@ def collect_moments(
         products[layout.design.units[row]] += value_products
     order = range(len(terms))
     stacked = np.array([terms[p] for p in order]), np.array([crosses[p] for p in order])
-    return _summed_moments(*stacked, products, layout)
+    return _summed_moments(*stacked, products, layout, preparation.thinnings)
 
 
 def _job(rows: np.ndarray, block: sparse.csr_array, layout: Layout, seed: int) -> _Job:
@@ -137,8 +150,14 @@ def _jobs(expression: Expression, layout: Layout, detected: float, seed: int) ->
 
 
 def _sums(job: _Job, preparation: Preparation) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
-    terms, values = preparation.apply(job)
-    return job.rows[0], terms.T @ terms, terms.T @ values, gram(values.astype(np.float32).T)
+    """Average over thinned copies. Each is fitted apart, to lose as much as unthinned rows do."""
+    rng, n = np.random.default_rng(job.seed), preparation.thinnings
+    terms, crosses, copies = [], [], []
+    for own, values in (preparation.apply(job, rng) for _ in range(n)):
+        terms.append(own.T @ own / n)
+        crosses.append(own.T @ values / n)
+        copies.append(np.multiply(values, n**-0.5, dtype=np.float32))
+    return job.rows[0], linalg.block_diag(*terms), np.vstack(crosses), gram(np.vstack(copies).T)
 
 
 def _solve(term_products: np.ndarray, cross_products: np.ndarray) -> tuple[np.ndarray, int]:
@@ -158,7 +177,7 @@ def _row_moments(terms: np.ndarray, values: np.ndarray, layout: Layout) -> Momen
 
 
 def _summed_moments(
-    terms: np.ndarray, crosses: np.ndarray, products: np.ndarray, layout: Layout
+    terms: np.ndarray, crosses: np.ndarray, products: np.ndarray, layout: Layout, thinnings: int
 ) -> Moments:
     """Regress the terms out of products that are already summed, which saves a pass.
 
@@ -180,4 +199,6 @@ def _summed_moments(
         )
 
     thread_map(subtract, range(len(products)))
-    return SummedMoments(products, sizes, layout, np.array([rank for _, rank in solved]))
+    return SummedMoments(
+        products, sizes, layout, np.array([rank / thinnings for _, rank in solved])
+    )
