@@ -89,7 +89,7 @@ def steps(n_genes, folder):
         "tl.spectral_clustering": thin,
         "tl.compare_clusterings": {"gene_sets": sets},
         "tl.diffusion": thin | {"score": "rewiring_score"},
-        "tl.compare_diffusions": {"known": genes[:20], "top": 20},
+        "tl.compare_diffusions": {"known": genes[:20], "n_top": 20},
         "tl.springs": thin,
         "tl.latent_geometry": {},
         "tl.radial_clusters": {},

@@ -153,7 +153,9 @@ def test_the_same_data_twice_calls_no_gene_set():
 @pytest.mark.parametrize("name", sorted({*RANKERS} - {"deseq2"}))
 def test_a_constant_gene_is_flagged_and_never_rewired(name):
     (ranking,) = rankings(name, constant)
-    assert sorted(ranking.index) == sorted(GENES)
+    # A gene outside the largest component has no radius, with or without a constant gene.
+    ranked = {*rankings(name, plain)[0].index, CONSTANT} if name == "radial_clusters" else GENES
+    assert sorted(ranking.index) == sorted(ranked)
     assert ranking.index[ranking["constant"]].tolist() == [CONSTANT]
     assert ranking["score"][CONSTANT] == 0 < ranking["score"].max()
     assert ranking.select_dtypes("number").drop(CONSTANT).notna().all(axis=None)
@@ -291,7 +293,7 @@ def test_a_tiny_network_gives_a_result_or_the_minimum(name, n_genes):
     adata.var["prior"] = np.arange(n_genes, dtype=float)
     needed = {
         key: TOOLS[name].options[key]
-        for key in {"graphlet", "score", "top"} & {*TOOLS[name].options}
+        for key in {"graphlet", "score", "top", "n_top"} & {*TOOLS[name].options}
     }
     try:
         TOOLS[name].verb(adata, key_added="found", **needed)
@@ -377,3 +379,10 @@ def from_disk(tmp_path_factory):
 def test_an_object_from_disk_gives_the_same(name, from_disk):
     adata = from_disk(TOOLS[name].after).copy()
     assert_same(result(name, run(name, adata)), expected(name), tolerance=0)
+
+
+@pytest.mark.parametrize("name", IN_PLACE)
+def test_a_key_that_cannot_be_written_is_refused_before_anything_is_read(name):
+    empty = plain()[:0, :0].copy()
+    with pytest.raises(InputError, match="without slashes"):
+        run(name, empty, key_added="a/b")

@@ -49,7 +49,7 @@ TOOLS = dict(
         _tool(gw.pp.transform, "coexpression", top=25, binarize=True, key_added="thin"),
         _tool(gw.tl.clustering_difference, "coexpression"),
         _tool(gw.tl.compare_clusterings, "spectral_clustering", gene_sets=GENE_SETS),
-        _tool(gw.tl.compare_diffusions, "diffusion", known=GENES[:6], top=5),
+        _tool(gw.tl.compare_diffusions, "diffusion", known=GENES[:6], n_top=5),
         _tool(gw.tl.compare_skeletons, "skeletons", sample_key="donor", n_permutations=19),
         _tool(gw.tl.contrastive_difference, "coexpression", dim=4),
         _tool(gw.tl.degree_difference, "coexpression"),

@@ -156,7 +156,7 @@ plotEnrichment <- function(x, key = "enrich", comparison = NULL, sharedWith = NU
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)
@@ -316,7 +316,7 @@ plotModuleOverlap <- function(x, groups = NULL, key = "modules", mod = NULL, fil
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)
@@ -350,7 +350,7 @@ plotOperatorOverlap <- function(x, group = NULL, key = "compare_clusterings", mo
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)
@@ -805,7 +805,7 @@ plotSoftThreshold <- function(x, key = NULL, y = "fit", mod = NULL, file = NULL)
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)

@@ -71,7 +71,7 @@ clusteringDifference <- function(x, network = "network", strategy = NULL, refere
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)
@@ -95,7 +95,7 @@ compareClusterings <- function(x, geneSets, keys = NULL, fdr = 0.05, minSize = 5
 #' @param known The genes that should rank high: their names, or a Boolean `rowData` column. Without
 #'   them, only the overlap is measured.
 #' @param keys As in `compareClusterings()`.
-#' @param top How many of the best genes are compared between operators.
+#' @param nTop How many of the best genes are compared between operators.
 #' @param geneSymbols As in `compareClusterings()`.
 #' @param keyAdded As in `compareClusterings()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
@@ -111,7 +111,7 @@ compareClusterings <- function(x, geneSets, keys = NULL, fdr = 0.05, minSize = 5
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)
@@ -119,7 +119,7 @@ compareClusterings <- function(x, geneSets, keys = NULL, fdr = 0.05, minSize = 5
 #' plotGraphletCorrelations(pair, group = "a")
 #' }
 #' @export
-compareDiffusions <- function(x, known = NULL, keys = NULL, top = 100, geneSymbols = NULL,
+compareDiffusions <- function(x, known = NULL, keys = NULL, nTop = 100, geneSymbols = NULL,
                               keyAdded = "compare_diffusions", mod = NULL) {
   .cross("tl.compare_diffusions")
 }
@@ -325,7 +325,7 @@ deseq2 <- function(x, groupby, sampleKey, reference = NULL, strategy = NULL, wit
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)
@@ -422,7 +422,7 @@ embedDistances <- function(distances, geometry = "hyperbolic", dim = 2, curvatur
 #'   clusters. "ulm", "mlm", "zscore", "waggr" and "viper" are decoupler's.
 #' @param minSize The sizes of the sets to test, counting only the genes tested.
 #' @param maxSize The sizes of the sets to test, counting only the genes tested.
-#' @param top The share of a ranking that "ora" takes.
+#' @param topShare The share of a ranking that "ora" takes.
 #' @param background For "ora": all genes tested, or only those in a set that is tested.
 #' @param geneSymbols A `rowData` column to match the sets on, instead of the genes' names.
 #' @param nPermutations For "gsea": the random sets by which gseapy normalises scores. P-values do
@@ -445,7 +445,7 @@ embedDistances <- function(distances, geometry = "hyperbolic", dim = 2, curvatur
 #' plotEnrichment(sce)
 #' @export
 enrich <- function(x, geneSets, key = "rewiring", method = NULL, minSize = 5, maxSize = 1500,
-                   top = 0.02, background = "tested", geneSymbols = NULL, nPermutations = 1500,
+                   topShare = 0.02, background = "tested", geneSymbols = NULL, nPermutations = 1500,
                    rng = 0, keyAdded = "enrich", mod = NULL) {
   .cross("tl.enrich")
 }
@@ -474,7 +474,7 @@ enrich <- function(x, geneSets, key = "rewiring", method = NULL, minSize = 5, ma
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)
@@ -512,7 +512,7 @@ graphletDegrees <- function(x, network = "network", keyAdded = "graphlet_degrees
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)
@@ -554,7 +554,7 @@ graphletDistance <- function(x, network = "network", keyAdded = "graphlet_distan
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)
@@ -601,7 +601,7 @@ graphletNetwork <- function(x, graphlet, network = "network", keyAdded = "graphl
 #'   the paper does, which is much noisier.
 #' @param features The key of a numeric `metadata` entry that describes the genes, or a key for each
 #'   group.
-#' @param top The share of genes that can be called early or late.
+#' @param topShare The share of genes that can be called early or late.
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded As in `node2vec2rank()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
@@ -617,7 +617,7 @@ graphletNetwork <- function(x, graphlet, network = "network", keyAdded = "graphl
 #' @export
 iherd <- function(x, network = "network", strategy = NULL, reference = NULL, levels = 2,
                   resolution = 1.0, base = "grarep", refiner = "graphsage", dim = 64, epochs = 25,
-                  nRuns = NULL, joint = TRUE, features = NULL, top = 0.05, rng = 0,
+                  nRuns = NULL, joint = TRUE, features = NULL, topShare = 0.05, rng = 0,
                   keyAdded = "iherd", mod = NULL) {
   .cross("tl.iherd")
 }
@@ -1032,7 +1032,7 @@ skeletons <- function(x, geneSets = NULL, groupby = NULL, density = NULL, method
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)
@@ -1071,7 +1071,7 @@ spectralClustering <- function(x, operator = "standard", network = "network", nC
 #' sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 #' SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 #' sce <- diffusion(sce, score = "heat")
-#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+#' sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 #' plotSpectralEmbedding(sce, color = "community")
 #' plotOperatorSummary(sce)
 #' plotOperatorOverlap(sce)

@@ -8,7 +8,7 @@ compareDiffusions(
   x,
   known = NULL,
   keys = NULL,
-  top = 100,
+  nTop = 100,
   geneSymbols = NULL,
   keyAdded = "compare_diffusions",
   mod = NULL
@@ -23,7 +23,7 @@ them, only the overlap is measured.}
 
 \item{keys}{As in \code{compareClusterings()}.}
 
-\item{top}{How many of the best genes are compared between operators.}
+\item{nTop}{How many of the best genes are compared between operators.}
 
 \item{geneSymbols}{As in \code{compareClusterings()}.}
 
@@ -50,7 +50,7 @@ sce <- spectralClustering(sce, nClusters = 3)
 sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 sce <- diffusion(sce, score = "heat")
-sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 plotSpectralEmbedding(sce, color = "community")
 plotOperatorSummary(sce)
 plotOperatorOverlap(sce)

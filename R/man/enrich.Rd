@@ -11,7 +11,7 @@ enrich(
   method = NULL,
   minSize = 5,
   maxSize = 1500,
-  top = 0.02,
+  topShare = 0.02,
   background = "tested",
   geneSymbols = NULL,
   nPermutations = 1500,
@@ -39,7 +39,7 @@ clusters. "ulm", "mlm", "zscore", "waggr" and "viper" are decoupler's.}
 
 \item{maxSize}{The sizes of the sets to test, counting only the genes tested.}
 
-\item{top}{The share of a ranking that "ora" takes.}
+\item{topShare}{The share of a ranking that "ora" takes.}
 
 \item{background}{For "ora": all genes tested, or only those in a set that is tested.}
 

@@ -50,7 +50,7 @@ sce <- spectralClustering(sce, nClusters = 3)
 sce <- compareClusterings(sce, geneSets = "community", nPermutations = 20)
 SummarizedExperiment::rowData(sce)$heat <- seq_len(nrow(sce)) <= 10
 sce <- diffusion(sce, score = "heat")
-sce <- compareDiffusions(sce, known = rownames(sce)[5:20], top = 10)
+sce <- compareDiffusions(sce, known = rownames(sce)[5:20], nTop = 10)
 plotSpectralEmbedding(sce, color = "community")
 plotOperatorSummary(sce)
 plotOperatorOverlap(sce)

@@ -18,7 +18,7 @@ iherd(
   nRuns = NULL,
   joint = TRUE,
   features = NULL,
-  top = 0.05,
+  topShare = 0.05,
   rng = 0,
   keyAdded = "iherd",
   mod = NULL
@@ -55,7 +55,7 @@ the paper does, which is much noisier.}
 \item{features}{The key of a numeric \code{metadata} entry that describes the genes, or a key for each
 group.}
 
-\item{top}{The share of genes that can be called early or late.}
+\item{topShare}{The share of genes that can be called early or late.}
 
 \item{rng}{The seed. R's own random state is neither used nor changed.}
 

@@ -16,7 +16,7 @@ def adata():
         gw.tl.spectral_clustering(adata, operator=operator, n_runs=2, key_added=operator)
         gw.tl.diffusion(adata, "seed", operator=operator, key_added=f"heat_{operator}")
     gw.tl.compare_clusterings(adata, "community", n_permutations=3)
-    gw.tl.compare_diffusions(adata, adata.var_names[100:], top=20)
+    gw.tl.compare_diffusions(adata, adata.var_names[100:], n_top=20)
     return adata
 
 

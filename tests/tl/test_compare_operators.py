@@ -63,7 +63,7 @@ def test_unique_terms_are_those_of_one_operator(operators):
 
 @pytest.mark.parametrize("known", ["known", [*GENES[:30], "absent"]])
 def test_diffusions_against_known_genes(operators, known):
-    adata = gw.tl.compare_diffusions(operators, known, top=25, copy=True)
+    adata = gw.tl.compare_diffusions(operators, known, n_top=25, copy=True)
     row = gw.get.table(adata, "compare_diffusions").iloc[0]
     rankings = [gw.get.ranking(adata, f"heat_{name}", comparison="blocks") for name in OPERATORS]
     scores, hit = rankings[0]["score"], rankings[0].index.isin(GENES[:30])

@@ -211,7 +211,7 @@ def test_files_views_and_mudata(wired, tmp_path, suffix):
 
 
 @pytest.mark.parametrize(
-    "option", [{"levels": 0}, {"dim": 9.5}, {"base": "svd"}, {"refiner": "gat"}, {"top": 5}]
+    "option", [{"levels": 0}, {"dim": 9.5}, {"base": "svd"}, {"refiner": "gat"}, {"top_share": 5}]
 )
 def test_bad_options_are_named(wired, option):
     with pytest.raises(InputError, match=f"{next(iter(option))} must be"):

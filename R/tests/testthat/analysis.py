@@ -49,7 +49,7 @@ def analyse(folder: str) -> None:
     gw.tl.spectral_clustering(a, n_clusters=3)
     gw.tl.compare_clusterings(a, sets, n_permutations=20)
     gw.tl.diffusion(a, "node2vec2rank")
-    gw.tl.compare_diffusions(a, genes[:10], top=10)
+    gw.tl.compare_diffusions(a, genes[:10], n_top=10)
     gw.tl.latent_geometry(a, dims=2, n_rewired=1)
     gw.tl.radial_clusters(a)
     gw.tl.springs(a)

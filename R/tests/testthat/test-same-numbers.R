@@ -37,7 +37,7 @@ analyse <- function() {
     spectralClustering(nClusters = 3) |>
     compareClusterings(sets, nPermutations = 20) |>
     diffusion("node2vec2rank") |>
-    compareDiffusions(genes[1:10], top = 10) |>
+    compareDiffusions(genes[1:10], nTop = 10) |>
     latentGeometry(dims = 2, nRewired = 1) |>
     radialClusters() |>
     springs() |>

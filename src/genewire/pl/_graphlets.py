@@ -61,9 +61,7 @@ def spectral_embedding(
     group = store.pick_label(list(result.arrays), group, "group")
     coordinates = result.arrays[group]["coordinates"]
     if coordinates.shape[1] < 2 or np.isnan(coordinates).all():
-        raise InputError(
-            f"{key!r} has fewer than 2 dimensions. Raise dim, or change the operator."
-        )
+        raise InputError(f"{key!r} has fewer than 2 dimensions. Raise dim, or change the operator.")
     drawn = ~np.isnan(coordinates[:, 0])
     points = coordinates[drawn, :2]
     values = data.column(color, result.axis)[result.nodes[drawn]] if color else None

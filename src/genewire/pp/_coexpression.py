@@ -110,7 +110,7 @@ def coexpression(
     check_choice("backend", backend, BACKENDS)
     if power is not None:
         power = check_between("power", power, 0.1, 100)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     rows, mask = data.groups(groupby, groups), data.mask(mask_var)
     if tom:
         require_square(int(mask.sum()), 4 * (len(rows.labels) + 1), "Topological overlap")
@@ -174,7 +174,7 @@ def soft_threshold(
     check_choice("backend", backend, BACKENDS)
     powers = sorted({check_integer("powers", power) for power in as_list(powers) or [None]})
     min_fit = check_between("min_fit", min_fit, 0, 1)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     rows = data.groups(groupby, groups)
     correlations = _correlations(data, rows, method, layer, data.mask(mask_var), backend)
     power, table = _pick_power(correlations, rows, backend, kind, powers, min_fit)

@@ -52,7 +52,7 @@ def add_networks(
     -----
     Writes each network to `.varp`, or a bipartite one to `.varm`; read it with `get.network`.
     """
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     check_groups(networks)
     genes = data.names()
     given = {
@@ -114,10 +114,11 @@ def transform(
     if top is not None:
         top = check_between("top, a percentage,", top, 1e-9, 100)
     steps = core.Steps(bool(absolute), threshold, top, bool(binarize))
-    data = store.Dataset(adata, mod)
+    key_added = network if key_added is None else key_added
+    data = store.destination(adata, mod, key_added, copy=copy)
     before = store.load_networks(data, network)
     origin = store.load(data, network) if network in store.stored_tools(data) else None
-    if origin is None and key_added in (None, network):
+    if origin is None and key_added == network:
         raise InputError(f"{network!r} is not ours to replace. Name the result with key_added=.")
     params = dict(origin.params) if origin else {}
 
@@ -141,7 +142,7 @@ def transform(
     after = NetworkSet(networks, before.axis, before.constant)
     result = store.network_result(origin.tool if origin else "pp.transform", after, params)
     result.tables = origin.tables if origin else {}
-    return store.save(data, network if key_added is None else key_added, result, copy=copy)
+    return store.save(data, key_added, result, copy=copy)
 
 
 def _among_genes(networks: Mapping[str, Network], genes: pd.Index, what: str) -> dict[str, Network]:

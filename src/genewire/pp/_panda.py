@@ -83,7 +83,7 @@ def panda(
         "max_steps": check_integer("max_steps", max_steps),
         "dtype": np.dtype(dtype).name,
     }
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     rows, names, expression = data.groups(groupby, groups), data.names(), data.normalised(layer)
     rows.require_size()
     symbols = names if gene_symbols is None else data.column(gene_symbols, "var")

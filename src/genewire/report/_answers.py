@@ -195,6 +195,6 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _on_clusters(stored: Stored) -> bool:
-    """Only a ranking is cut at a `top` share for over-representation."""
+    """Only a ranking is cut at a `top_share` for over-representation."""
     params = stored.result.params
-    return params.get("method") == "ora" and "top" not in params
+    return params.get("method") == "ora" and "top_share" not in params

@@ -12,6 +12,7 @@ from genewire.store.rankings import (
 from genewire.store.result import Result
 from genewire.store.slots import (
     FORMAT_VERSION,
+    destination,
     load,
     save,
     staleness,
@@ -26,6 +27,7 @@ __all__ = [
     "Dataset",
     "Result",
     "comparison_table",
+    "destination",
     "load",
     "load_networks",
     "load_ranking",

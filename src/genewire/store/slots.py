@@ -31,17 +31,19 @@ class _Entry(NamedTuple):
     dtype: str
 
 
+def destination(container: Container, mod: str | None, key: str, *, copy: bool) -> Dataset:
+    """Open the object that a tool will write to. What `save` would refuse is refused at once."""
+    data = Dataset(container, mod)
+    _require_writable(data, key, copy)
+    return data
+
+
 def save(data: Dataset, key: str, result: Result, *, copy: bool = False) -> Container | None:
     """Replace what is under `key`, wholly or not at all. With `copy`, write to a returned copy."""
-    if not isinstance(key, str) or not key or re.search(r"[/\\]", key):
-        raise InputError(f"key_added must be a name without slashes; got {key!r}.")
-    if key in data.adata.uns and key not in stored_tools(data):
-        raise InputError(f".uns[{key!r}] holds something else. Choose another key_added.")
+    _require_writable(data, key, copy)
     old = data.adata.uns.get(key)
     if old and old["networks"] and not result.networks and old["tool"] != result.tool:
         raise InputError(f"{key!r} holds networks, which would be lost. Change key_added.")
-    if data.adata.isbacked and (copy or data.adata.is_view):
-        raise InputError("A backed object cannot be copied or sliced here. Call .to_memory().")
     record, writes = _encode(data, key, result)
     if copy:
         data = Dataset(data.container.copy(), data.mod)
@@ -110,6 +112,18 @@ def staleness(data: Dataset, key: str, result: Result) -> str | None:
     if made_from and stored_digest(data, result.params["key"]) not in ("", made_from):
         return f"{key!r} describes an earlier {result.params['key']!r}. Run {result.tool} again."
     return None
+
+
+def _require_writable(data: Dataset, key: str, copy: bool) -> None:
+    if not isinstance(key, str) or not key or re.search(r"[/\\]", key):
+        raise InputError(f"key_added must be a name without slashes; got {key!r}.")
+    if key in data.adata.uns and key not in stored_tools(data):
+        raise InputError(f".uns[{key!r}] holds something else. Choose another key_added.")
+    if data.adata.isbacked and (copy or data.adata.is_view):
+        raise InputError(
+            "A backed object cannot be copied, and a slice of one would be read whole. Pass the "
+            "object itself, with groups= and mask_var=, or call .to_memory()."
+        )
 
 
 def _digest(columns: Iterable[Any]) -> str:

@@ -35,7 +35,7 @@ def degree_difference(
     Writes `score` and the signed `change`, test minus reference, to `.var`.
     """
     params = {"network": network, "strategy": strategy, "reference": reference}
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     result = rank_with(baselines.degree_difference, "tl.degree_difference", data, params)
     return store.save(data, key_added, result, copy=copy)
 
@@ -62,7 +62,7 @@ def edge_difference(
     Writes `score` to `.var`.
     """
     params = {"network": network, "strategy": strategy, "reference": reference}
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     result = rank_with(baselines.edge_difference, "tl.edge_difference", data, params)
     return store.save(data, key_added, result, copy=copy)
 

@@ -88,7 +88,7 @@ def compare_clusterings(
     check_choice("background", background, ("tested", "annotated"))
     n_permutations = check_integer("n_permutations", n_permutations)
     seed = draw_seed(rng)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     keys, axis, runs = _load_runs(data, keys, "tl.spectral_clustering")
     if axis != "var":
         raise InputError("These are clusters of cells, and gene sets need clusters of genes.")
@@ -127,7 +127,7 @@ def compare_diffusions(
     known: Any = None,
     *,
     keys: Sequence[str] | None = None,
-    top: int = 100,
+    n_top: int = 100,
     gene_symbols: str | None = None,
     key_added: str = "compare_diffusions",
     mod: str | None = None,
@@ -144,7 +144,7 @@ def compare_diffusions(
         only the overlap is measured.
     keys, gene_symbols, key_added, mod, copy
         As in `tl.compare_clusterings`.
-    top
+    n_top
         How many of the best genes are compared between operators.
 
     Notes
@@ -153,12 +153,12 @@ def compare_diffusions(
     before diffusion as `initial_pr_auc` and `initial_roc_auc`, and `known_in_top`. The table
     "overlap" holds the Jaccard index of the operators' best genes.
     """
-    top = check_integer("top", top)
-    data = store.Dataset(adata, mod)
+    n_top = check_integer("n_top", n_top)
+    data = store.destination(adata, mod, key_added, copy=copy)
     keys, axis, runs = _load_runs(data, keys, "tl.diffusion")
-    best = [evaluation.on_top(run.fields["score"].to_numpy(), top) for run in runs]
+    best = [evaluation.on_top(run.fields["score"].to_numpy(), n_top) for run in runs]
     result = store.Result(
-        "tl.compare_diffusions", data.names(axis), {"keys": keys, "top": top}, axis
+        "tl.compare_diffusions", data.names(axis), {"keys": keys, "n_top": n_top}, axis
     )
     if known is not None:
         truth = _known_nodes(data, known, runs[0].fields.index, axis, gene_symbols)

@@ -120,7 +120,7 @@ def compare_skeletons(
     check_choice("null", null, compare.NULLS)
     density = None if density is None else check_between("density", density, 0, 1)
     n_permutations = check_integer("n_permutations", n_permutations, 19)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     stored = StoredSkeletons.load(data, key, writing_to=key_added)
     made = stored.result.params
     seed = draw_seed(rng)

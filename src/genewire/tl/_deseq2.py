@@ -90,7 +90,7 @@ def deseq2(
     """
     check_choice("paired", paired, (None, True, False))
     check_choice("backend", backend, BACKENDS)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     rows, mask, expression = data.groups(groupby, groups), data.mask(mask_var), data.counts(layer)
     if data.shares_cells:
         raise InputError(

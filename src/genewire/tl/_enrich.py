@@ -40,7 +40,7 @@ def enrich(
     method: str | None = None,
     min_size: int = 5,
     max_size: int = 1500,
-    top: float = 0.02,
+    top_share: float = 0.02,
     background: Literal["tested", "annotated"] = "tested",
     gene_symbols: str | None = None,
     n_permutations: int = 1500,
@@ -70,7 +70,7 @@ def enrich(
         for clusters. "ulm", "mlm", "zscore", "waggr" and "viper" are decoupler's.
     min_size, max_size
         The sizes of the sets to test, counting only the genes tested.
-    top
+    top_share
         The share of a ranking that "ora" takes.
     background
         For "ora": all genes tested, or only those in a set that is tested.
@@ -96,10 +96,10 @@ def enrich(
     check_choice("background", background, ("tested", "annotated"))
     min_size = check_integer("min_size", min_size)
     max_size = check_integer("max_size", max_size, min_size)
-    top = check_between("top", top, 1e-6, 0.5)
+    top_share = check_between("top_share", top_share, 1e-6, 0.5)
     n_permutations = check_integer("n_permutations", n_permutations, 100)
     generator = np.random.default_rng(draw_seed(rng))
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     source = _load_source(data, key)
     rankings = store.ranked_labels(source)
     method = _pick_method(method, source, key)
@@ -111,8 +111,10 @@ def enrich(
     params |= {"min_size": min_size, "max_size": max_size, "background": background}
     if rankings:
         params |= {"n_permutations": n_permutations} if method == "gsea" else {}
-        params |= {"top": top} if method == "ora" else {}
-        test = _RankingTest(method, top, annotated_only, n_permutations, generator.integers(2**31))
+        params |= {"top_share": top_share} if method == "ora" else {}
+        test = _RankingTest(
+            method, top_share, annotated_only, n_permutations, generator.integers(2**31)
+        )
         tables = [test.table(source, label, collection) for label in progress(rankings, "Sets")]
         if method != "permutation":
             logger.warning(
@@ -165,7 +167,7 @@ class _RankingTest:
     """A method with its settings."""
 
     method: str
-    top: float
+    top_share: float
     annotated_only: bool
     n_permutations: int
     seed: Any
@@ -184,7 +186,7 @@ class _RankingTest:
             found = enrichment.preranked_test(scores, members, self.n_permutations, int(self.seed))
         elif self.method == "ora":
             found = enrichment.top_share_test(
-                scores, members, self.top, annotated_only=self.annotated_only
+                scores, members, self.top_share, annotated_only=self.annotated_only
             )
         else:
             found = enrichment.decoupler_test(scores, members, self.method)

@@ -52,7 +52,7 @@ def graphlet_network(
     the self-loops and repeated edges dropped.
     """
     number = graphlet_number(graphlet)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     source, graphs = _simple_graphs(data, network)
     built = {group: graphlet_adjacency(graph, number) for group, graph in graphs.items()}
     networks = NetworkSet(built, source.axis, source.constant)
@@ -84,7 +84,7 @@ def graphlet_degrees(
     Writes `orbits`, 15 exact counts for each node, to `.varm` or `.obsm`. `get.graphlet_degrees`
     returns them as a frame.
     """
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     source, graphs = _simple_graphs(data, network)
     result = store.Result("tl.graphlet_degrees", source.nodes, {"network": network}, source.axis)
     result.arrays = {group: {"orbits": orbit_counts(graph)} for group, graph in graphs.items()}
@@ -116,7 +116,7 @@ def graphlet_distance(
     `clustering` coefficient. The table "networks" describes each network, and "correlations" holds
     its graphlet correlation matrix, which `pl.graphlet_correlations` draws.
     """
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     source, graphs = _simple_graphs(data, network)
     shapes = {group: distance.describe(graph) for group, graph in graphs.items()}
     pairs = [

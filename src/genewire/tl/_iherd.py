@@ -39,7 +39,7 @@ def iherd(
     n_runs: int | None = None,
     joint: bool = Settings.joint,
     features: str | Mapping[str, str] | None = None,
-    top: float = 0.05,
+    top_share: float = 0.05,
     rng: int | np.random.Generator = 0,
     key_added: str = "iherd",
     mod: str | None = None,
@@ -76,7 +76,7 @@ def iherd(
         paper does, which is much noisier.
     features
         The key of a numeric `.varm` entry that describes the genes, or a key for each group.
-    top
+    top_share
         The share of genes that can be called early or late.
     rng
         The seed of Louvain's orders and of the random projections.
@@ -98,7 +98,7 @@ def iherd(
     check_choice("base", base, BASES)
     check_choice("refiner", refiner, REFINERS)
     check_choice("joint", joint, (True, False))
-    top = check_between("top", top, 0, 1)
+    top_share = check_between("top_share", top_share, 0, 1)
     settings = Settings(
         levels=check_integer("levels", levels),
         resolution=check_between("resolution", resolution, 0.01, 100),
@@ -109,7 +109,7 @@ def iherd(
         n_runs=None if n_runs is None else check_integer("n_runs", n_runs),
         joint=bool(joint),
     )
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     networks = store.load_networks(data, network)
     comparisons = plan_comparisons(networks.groups, strategy, reference)
     keys = _feature_keys(features, networks.groups)
@@ -124,12 +124,14 @@ def iherd(
         for c in comparisons
     ]
     columns = [
-        _with_divergence(ranking.columns, networks.constant_in(c.groups), settings.levels, top)
+        _with_divergence(
+            ranking.columns, networks.constant_in(c.groups), settings.levels, top_share
+        )
         for c, ranking in zip(comparisons, rankings, strict=True)
     ]
 
     params: dict[str, Any] = {"network": network, "strategy": strategy, "reference": reference}
-    params |= {**asdict(settings), "features": keys or None, "top": top}
+    params |= {**asdict(settings), "features": keys or None, "top_share": top_share}
     params["rng"] = seed
     result = store.ranking_result("tl.iherd", networks, comparisons, columns, params)
     result.tables["runs"] = pd.DataFrame(
@@ -174,10 +176,10 @@ def _read_features(data: store.Dataset, networks: NetworkSet, keys: list[str]) -
 
 
 def _with_divergence(
-    columns: dict[str, np.ndarray], constant: np.ndarray, levels: int, top: float
+    columns: dict[str, np.ndarray], constant: np.ndarray, levels: int, top_share: float
 ) -> dict[str, Any]:
     columns = {field: np.where(constant, 0, values) for field, values in columns.items()}
-    calls = compare.divergence(columns["score"], columns[f"distance{levels}"], top)
+    calls = compare.divergence(columns["score"], columns[f"distance{levels}"], top_share)
     return {"divergence": pd.Categorical.from_codes(calls, compare.DIVERGENCE), **columns}
 
 

@@ -38,7 +38,7 @@ def clustering_difference(
     Writes `score` and the signed `change`, test minus reference, to `.var`.
     """
     params = {"network": network, "strategy": strategy, "reference": reference}
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     result = rank_with(baselines.clustering_difference, "tl.clustering_difference", data, params)
     return store.save(data, key_added, result, copy=copy)
 
@@ -69,7 +69,7 @@ def pagerank_difference(
     """
     damping = check_between("damping", damping, 0, 0.99)
     params = {"network": network, "strategy": strategy, "reference": reference, "damping": damping}
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     ranker = partial(baselines.pagerank_difference, damping=damping)
     result = rank_with(ranker, "tl.pagerank_difference", data, params)
     return store.save(data, key_added, result, copy=copy)
@@ -107,7 +107,7 @@ def contrastive_difference(
     """
     dim = check_integer("dim", dim)
     params = {"network": network, "strategy": strategy, "reference": reference, "dim": dim}
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     ranker = partial(baselines.contrastive_difference, dim=dim, rng=draw_seed(rng))
     result = rank_with(ranker, "tl.contrastive_difference", data, params)
     return store.save(data, key_added, result, copy=copy)

@@ -112,7 +112,7 @@ def latent_geometry(
     n_rewired = check_integer("n_rewired", n_rewired, 0)
     n_neighbors = None if n_neighbors is None else check_integer("n_neighbors", n_neighbors)
     seed = draw_seed(rng)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     networks = load_graphs(data, network)
     nodes = sorted_nodes(networks)
     parts = {

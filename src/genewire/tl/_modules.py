@@ -91,7 +91,7 @@ def modules(
     check_choice("pam", pam, (True, False))
     check_choice("backend", backend, BACKENDS)
     n_hubs = check_integer("n_hubs", n_hubs)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     source = _Source.of(data, network, backend)
     settings = detection.Settings(
         min_size=min(check_integer("min_size", min_size, 2), len(source.genes) // 2),

@@ -76,7 +76,7 @@ def node2vec2rank(
     for metric in metrics:
         check_choice("metrics", metric, core.METRICS)
     check_choice("edges", edges, EDGES)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     networks = store.load_networks(data, network)
     comparisons = plan_comparisons(networks.groups, strategy, reference)
 

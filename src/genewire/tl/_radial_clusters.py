@@ -80,7 +80,7 @@ def radial_clusters(
     n_clusters = None if n_clusters is None else check_integer("n_clusters", n_clusters)
     check_choice("spectral", spectral, (False, True))
     seed = draw_seed(rng)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     source = store.load(data, key, run_first="tl.latent_geometry")
     if source.tool != "tl.latent_geometry":
         raise InputError(f"key must name a result of tl.latent_geometry; {key!r} is {source.tool}.")

@@ -12,12 +12,13 @@ import pandas as pd
 
 from genewire import store
 from genewire.core.comparisons import Comparison, plan_comparisons
-from genewire.core.errors import InputError, as_list, check_choice, check_integer, warn
+from genewire.core.errors import InputError, as_list, check_choice, check_integer
 from genewire.core.groups import Groups
 from genewire.core.rewiring.analysis import METHODS, MIN_GENES, Outcome, Settings, analyse
 from genewire.core.rewiring.covariates import encode_rows
 from genewire.core.rewiring.survey import NotCountsError
 from genewire.core.seeds import draw_seed
+from genewire.tl._dropped import warn_of_dropped
 
 _OTHERWISE = "For microarrays, proteomics and other values on a log scale, pass counts=False."
 
@@ -108,7 +109,7 @@ def rewiring(
     check_choice("counts", counts, (True, False))
     if n_permutations is None:
         n_permutations = 500 if method == "drivers" else 100
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     names = data.names()
     settings = Settings(
         mask=None if mask_var is None else data.mask(mask_var),
@@ -147,7 +148,7 @@ def rewiring(
         dropped += [(comparison.name, note) for note in notes]
     if not outcomes:
         raise InputError(f"No value of {within!r} can be tested. {': '.join(dropped[0])}")
-    _warn_of_dropped(dropped, {comparison.name for comparison in outcomes}, key_added)
+    warn_of_dropped(dropped, {comparison.name for comparison in outcomes}, key_added)
     for column, codes in (
         (groupby, conditions.codes),
         (sample_key, samples),
@@ -165,16 +166,6 @@ def rewiring(
     result = _result(outcomes, names, conditions.labels, params)
     result.tables["dropped"] = pd.DataFrame(dropped, columns=["comparison", "note"])
     return store.save(data, key_added, result, copy=copy)
-
-
-def _warn_of_dropped(dropped: list[tuple[str, str]], tested: set[str], key: str) -> None:
-    """Name each skipped comparison. Lesser notes, of which each cell type has some, share one."""
-    for name, note in dropped:
-        if name not in tested:
-            warn(f"{name}: {note}")
-    if notes := [f"{name}: {note}" for name, note in dropped if name in tested]:
-        more = f' {len(notes) - 2} more notes are in get.table(adata, "{key}", name="dropped").'
-        warn(" ".join(notes[:2]) + (more if notes[2:] else ""))
 
 
 def _result(

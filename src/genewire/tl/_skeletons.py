@@ -116,7 +116,7 @@ def skeletons(
     max_size = None if max_size is None else check_integer("max_size", max_size, min_size)
     density = None if density is None else check_between("density", density, 0, 1)
     seed = draw_seed(rng)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     if network is None:
         rows, expression = data.groups(groupby, groups), data.normalised(layer)
         rows.require_size()
@@ -183,7 +183,7 @@ def skeleton_network(
     Writes each skeleton to `.varp["{key_added}_{group}"]`; read it with `get.network`.
     """
     density = None if density is None else check_between("density", density, 0, 1)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     stored = StoredSkeletons.load(data, key, writing_to=key_added)
     found = at_one_density(stored.by_group(gene_set), density)
     networks = NetworkSet({g: stored.network(s) for g, s in found.items()}, stored.result.axis)

@@ -56,7 +56,7 @@ def spectral_embedding(
     "unassigned". `get.table` returns the eigenvalues.
     """
     dim = check_integer("dim", dim)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     networks, result = _begin(data, "tl.spectral_embedding", network, operator, dim=dim)
     spectra = {}
     for group, graph in networks.networks.items():
@@ -106,7 +106,7 @@ def spectral_clustering(
     that touch no copy of the graphlet are "unassigned". Stability is the mean share of a node's
     cluster that one run puts with it. `get.table` returns the clusters' sizes.
     """
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     # One seed for all groups, so that equal networks get equal clusters.
     seed = draw_seed(rng)
     params = {"n_clusters": n_clusters, "n_runs": n_runs, "rng": seed}
@@ -160,7 +160,7 @@ def diffusion(
     gather heat from any start.
     """
     alpha = check_between("alpha", alpha, 0, 1e4)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     params = {"score": score, "alpha": alpha, "comparison": comparison}
     networks, result = _begin(data, "tl.diffusion", network, operator, **params)
     initial = _initial_scores(data, networks, score, comparison)

@@ -64,7 +64,7 @@ def springs(
     """
     check_choice("rescale", rescale, (False, True))
     seed = draw_seed(rng)
-    data = store.Dataset(adata, mod)
+    data = store.destination(adata, mod, key_added, copy=copy)
     networks = load_graphs(data, network)
     nodes = sorted_nodes(networks)
     params = {"network": network, "masses": masses, "forces": forces, "rescale": rescale}

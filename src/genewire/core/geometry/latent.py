@@ -75,7 +75,7 @@ def rewired_stress(
     """Return the relative stress of each rewired copy (rows) in each space (columns)."""
     copies = list(parallel_map(_rewired_sample, range(n_rewired), weights, settings, n_jobs=n_jobs))
     jobs = list(product(copies, settings.spaces))
-    found = parallel_map(_relative_stress, jobs, settings, n_jobs=n_jobs, label="Rewiring")
+    found = parallel_map(_relative_stress, jobs, settings, n_jobs=n_jobs, label="Random copies")
     return np.reshape(list(found), (n_rewired, len(settings.spaces)))
 
 
