@@ -202,17 +202,17 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     warnings.simplefilter("ignore", gw.GenewireWarning)
-    rng = np.random.default_rng(args.seed)
+    rng = partial(np.random.default_rng, args.seed)
     if "false_calls" in args.parts:
-        false_calls(args.sets, args.repeats, rng, args.cases)
+        false_calls(args.sets, args.repeats, rng(), args.cases)
     if "planted" in args.parts:
-        planted(args.sets, args.repeats, rng)
+        planted(args.sets, args.repeats, rng())
     if "cell_cycle" in args.parts:
-        cell_cycle(args.sets, rng)
+        cell_cycle(args.sets, rng())
     if "steadiness" in args.parts:
-        steadiness(args.sets, rng)
+        steadiness(args.sets, rng())
     if "gaps" in args.parts:
-        spectral_gaps(args.sets, rng)
+        spectral_gaps(args.sets, rng())
 
 
 if __name__ == "__main__":

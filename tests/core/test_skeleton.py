@@ -1,18 +1,21 @@
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import sparse, stats
 from sklearn.metrics import mutual_info_score
 
+from genewire.core.expression import Expression
 from genewire.core.skeleton import distances, stopping
-from genewire.core.skeleton.compare import upper_pvalues
+from genewire.core.skeleton.compare import levelled, upper_pvalues
 from genewire.core.skeleton.distances import Graph
 from genewire.core.skeleton.exchange import exchangeable
 from genewire.core.skeleton.greedy import greedy_removals
 from genewire.core.skeleton.model import Skeleton
 from genewire.core.skeleton.sparsifiers import edge_resistances, kept_edges, removal_order
+from genewire.core.skeleton.values import GeneValues
 from genewire.core.skeleton.weights import to_scores, to_weights
 
 seeds = st.integers(0, 2**32 - 1)
@@ -185,7 +188,7 @@ def test_distances_are_their_definitions(seed):
 @pytest.mark.parametrize("method", ["pearson", "spearman", "mutual_information"])
 def test_exchangeable_rows_keep_each_groups_weights(method):
     values, groups = modules(np.random.default_rng(0), 30, 8, 1), np.repeat([0, 1], [12, 18])
-    pool = exchangeable(values + 9 * groups[:, None], groups, None, method)
+    pool = exchangeable(values + 9 * groups[:, None], groups, None, values[:, 0], method)
     for group in (0, 1):
         expected = to_weights(to_scores(values[groups == group], method))
         np.testing.assert_allclose(pool.weights(pool.groups == group), expected, atol=1e-12)
@@ -193,14 +196,14 @@ def test_exchangeable_rows_keep_each_groups_weights(method):
 
 def test_exchangeable_rows_are_uncorrelated_where_centred_rows_are_not():
     values, groups = np.random.default_rng(0).normal(size=(12, 20_000)), np.repeat([0, 1], 6)
-    pool = exchangeable(values, groups, None, "pearson")
+    pool = exchangeable(values, groups, None, (values**2).sum(axis=1), "pearson")
     assert abs(np.corrcoef(pool.rows[pool.groups >= 0]) - np.eye(10)).max() < 0.03
 
 
 def test_paired_samples_stay_paired():
     values = np.random.default_rng(0).normal(size=(16, 5))
     samples = np.tile(np.arange(8), 2)
-    pool = exchangeable(values, np.repeat([0, 1], 8), samples, "pearson")
+    pool = exchangeable(values, np.repeat([0, 1], 8), samples, values[:, 0], "pearson")
     assert len(set(samples[pool.groups < 0])) == 1
 
 
@@ -212,3 +215,22 @@ def test_pvalues_are_exact_and_pooling_only_resolves_those_at_the_floor():
     np.testing.assert_allclose(found[:50][exact > 0.05], exact[exact > 0.05])
     assert found[0] == 1 / (1 + 50 * 19)
     np.testing.assert_equal(found[50:], [1, np.nan])
+
+
+def test_levelling_takes_out_what_sets_share_and_keeps_one_sets_change():
+    rng = np.random.default_rng(0)
+    shared = rng.normal(size=100)
+    shared[0] = np.quantile(shared, 0.97)
+    series = list(shared + 0.5 * rng.normal(size=(60, 100)))
+    series[0][0] += 5
+    raw, level = (upper_pvalues(each) for each in (series, levelled(series)))
+    assert (level < 0.05).mean() < 0.12 < 0.3 < (raw < 0.05).mean()
+    assert level[0] < 0.001
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_oddness_is_the_summed_squared_z_scores(form):
+    values = np.random.default_rng(0).poisson(2, (20, 6)) * 1.5
+    values[:, 5], names = 3, pd.Index(list("abcdef"))
+    found = GeneValues(Expression.of(form(values)), names, [list(names)]).oddness()
+    assert np.ptp(found - (stats.zscore(values[:, :5]) ** 2).sum(axis=1)) < 1e-9

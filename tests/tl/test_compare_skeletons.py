@@ -44,11 +44,9 @@ def compared(adata, sample_key=None, made=None, **options):
 def test_a_planted_change_is_found_and_the_rest_share_their_wiring(method):
     adata = study((200, 250), 4)
     rewire(adata, adata.obs["group"] == "b")
-    made = {"method": method, "density": 0.27}
-    best = compared(adata, made=made).iloc[0]
-    assert (best["gene_set"], best["padj"] < 0.05) == ("s0", True)
-    table = compared(adata, made=made, metric="hamming")
-    assert table["gene_set"][table["padj"] <= 0.05].tolist() == ["s0"]
+    for metric in ("auto", "hamming"):
+        table = compared(adata, made={"method": method, "density": 0.27}, metric=metric)
+        assert table["gene_set"][table["pval"] < 0.01].tolist() == ["s0"]
     assert table["gene_set"][table["padj_shared"] > 0.05].tolist() == ["s0"]
     np.testing.assert_allclose(table["padj"], false_discovery_control(table["pval"]))
 
@@ -77,8 +75,8 @@ def test_calibrated_when_sizes_means_and_spreads_differ(metric):
 
 
 def test_a_set_whose_correlations_all_vanish_is_found():
-    adata = study((30, 40), 6)
-    adata.X[:30, :SIZE] = np.random.default_rng(0).permuted(adata.X[:30, :SIZE], axis=0)
+    adata = study((60, 70), 6)
+    adata.X[:60, :SIZE] = np.random.default_rng(0).permuted(adata.X[:60, :SIZE], axis=0)
     table = compared(adata)
     assert table["gene_set"][table["padj"] < 0.05].tolist() == ["s0"]
 

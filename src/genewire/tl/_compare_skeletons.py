@@ -19,7 +19,7 @@ from genewire.core.errors import (
     preview,
     warn,
 )
-from genewire.core.parallel import parallel_map
+from genewire.core.parallel import parallel_map, slices
 from genewire.core.seeds import draw_seed
 from genewire.core.significance.design import Design
 from genewire.core.significance.pvalues import adjust
@@ -154,8 +154,8 @@ def compare_skeletons(
     outcomes = list(parallel_map(test, jobs, source, settings, n_jobs=n_jobs, label="Comparisons"))
 
     tables = [
-        _table(list(sets), comparison.name, outcomes[at * len(sets) : (at + 1) * len(sets)])
-        for at, comparison in enumerate(comparisons)
+        _table(list(sets), comparison.name, outcomes[part], metric)
+        for part, comparison in zip(slices(len(jobs), len(sets)), comparisons, strict=True)
     ]
     params: dict[str, Any] = {"key": key, "sample_key": sample_key}
     params |= {"strategy": strategy, "reference": reference}
@@ -198,7 +198,7 @@ def _rows(
     comparisons: list[Comparison],
     sample_key: str | None,
 ) -> Any:
-    """Return the expression with each row's group and sample, once every design is testable."""
+    """Return the expression with each row's group, sample and oddness, if all can be tested."""
     made = stored.result.params
     groups, samples = data.groups(made["groupby"], stored.groups), data.samples(sample_key)
     if samples is not None:
@@ -207,7 +207,7 @@ def _rows(
     for comparison in comparisons:
         Design.of(groups.codes, comparison, samples)
     values = GeneValues(data.normalised(made.get("layer")), data.names(), sets.values())
-    return values, groups.codes, samples
+    return values, groups.codes, samples, values.oddness()
 
 
 def _densities(
@@ -220,11 +220,11 @@ def _densities(
 
 
 def _test_expression(job: _Job, source: Any, settings: Settings) -> Outcome:
-    (genes, comparison, densities), (values, groups, samples) = job, source
+    (genes, comparison, densities), (values, groups, samples, oddness) = job, source
     rows = np.flatnonzero(np.isin(groups, comparison.groups))
     samples = None if samples is None else samples[rows]
-    own = values.take(genes, rows)
-    return compare.compare_values(own, groups[rows], samples, comparison, densities, settings)
+    known = values.take(genes, rows), groups[rows], samples, oddness[rows]
+    return compare.compare_values(*known, comparison, densities, settings)
 
 
 def _test_networks(job: _Job, source: Any, settings: Settings) -> Outcome:
@@ -233,11 +233,12 @@ def _test_networks(job: _Job, source: Any, settings: Settings) -> Outcome:
     return compare.compare_weights(list(comparison.sides(weights)), densities, settings)
 
 
-def _table(names: list[str], comparison: str, outcomes: list[Outcome]) -> pd.DataFrame:
+def _table(names: list[str], comparison: str, outcomes: list[Outcome], metric: str) -> pd.DataFrame:
     table = pd.DataFrame({"gene_set": names, "comparison": comparison})
+    level = compare.levelled if metric in ("weighted", "spectral") else list
     tests = {
-        "": [outcome.distances for outcome in outcomes],
-        "_conserved": [-outcome.distances for outcome in outcomes],
+        "": level([outcome.distances for outcome in outcomes]),
+        "_conserved": level([-outcome.distances for outcome in outcomes]),
         "_shared": [outcome.overlaps for outcome in outcomes],
     }
     for suffix, series in tests.items():

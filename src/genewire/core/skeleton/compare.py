@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.special import log_ndtr
 
 from genewire.core.comparisons import Comparison
 from genewire.core.parallel import thread_map
 from genewire.core.significance.design import Design
-from genewire.core.significance.pvalues import standardise, tail_share
+from genewire.core.significance.pvalues import level_splits, standardise, tail_share
 from genewire.core.skeleton import distances
 from genewire.core.skeleton.distances import Graph
 from genewire.core.skeleton.exchange import exchangeable
@@ -21,6 +22,8 @@ MIN_GENES = 3
 
 # A null with fewer distinct values than this has no tail to lend to other sets.
 _MIN_DISTINCT = 5
+# With fewer sets, what they share cannot be told from a change in one.
+_MIN_LEVELLED = 20
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ def compare_values(
     values: np.ndarray,
     groups: np.ndarray,
     samples: np.ndarray | None,
+    oddness: np.ndarray,
     comparison: Comparison,
     densities: tuple[float, float],
     settings: Settings,
@@ -58,7 +62,7 @@ def compare_values(
     )
     if varies.sum() < MIN_GENES:
         return Outcome({"n_genes": int(varies.sum())})
-    pool = exchangeable(values[:, varies], groups, samples, settings.method)
+    pool = exchangeable(values[:, varies], groups, samples, oddness, settings.method)
     design = Design.of(pool.groups, comparison, samples)
     rng = np.random.default_rng(settings.seed)
 
@@ -86,6 +90,16 @@ def compare_weights(
     rng = np.random.default_rng(settings.seed)
     sides = [weights[np.ix_(linked, linked)] for weights in sides]
     return _outcome(_sparsify(sides, densities, settings.sparsifier, rng), [], settings, rng)
+
+
+def levelled(series: list[np.ndarray]) -> list[np.ndarray]:
+    """Take out of each split what all sets share by chance, as when one sample is an outlier."""
+    varying = [at for at, values in enumerate(series) if len(set(values)) >= _MIN_DISTINCT]
+    if len(varying) < _MIN_LEVELLED:
+        return series
+    scores = standardise(np.column_stack([series[at] for at in varying]))
+    changed = dict(zip(varying, level_splits(-log_ndtr(-scores)).T, strict=True))
+    return [changed.get(at, values) for at, values in enumerate(series)]
 
 
 def upper_pvalues(series: list[np.ndarray]) -> np.ndarray:

@@ -29,9 +29,16 @@ class Exchangeable:
 
 
 def exchangeable(
-    values: np.ndarray, groups: np.ndarray, samples: np.ndarray | None, method: str
+    values: np.ndarray,
+    groups: np.ndarray,
+    samples: np.ndarray | None,
+    oddness: np.ndarray,
+    method: str,
 ) -> Exchangeable:
-    """Take each gene's level and spread out of each group, and its level out of large samples."""
+    """Take each gene's level and spread out of each group, and its level out of large samples.
+
+    The rows' `oddness` decides which are used up. If all sets share it, they share their splits.
+    """
     by_group = _blocks(groups)
     by_sample = [] if samples is None else _blocks(samples * (groups.max() + 1) + groups)
     large_samples = bool(by_sample) and np.median([len(b) for b in by_sample]) >= _ROWS_IN_SAMPLE
@@ -49,20 +56,22 @@ def exchangeable(
         for block in by_sample:
             rows[block] -= rows[block].mean(axis=0)
         return Exchangeable(rows, groups, method)
-    for block, anchor in zip(by_group, _anchors(rows, by_group, samples), strict=True):
+    for block, anchor in zip(by_group, _anchors(oddness, by_group, samples), strict=True):
         # A reflection turns s centred rows into s - 1 uncorrelated ones with the same products.
         rows[block] -= rows[anchor] / (1 + np.sqrt(len(block)))
         groups[anchor] = -1
     return Exchangeable(rows, groups, method)
 
 
-def _anchors(rows: np.ndarray, blocks: list[np.ndarray], samples: np.ndarray | None) -> list[int]:
+def _anchors(
+    oddness: np.ndarray, blocks: list[np.ndarray], samples: np.ndarray | None
+) -> list[int]:
     """Pick the row of each group to use up: no outlier, and of one sample if samples are paired."""
     anchors: list[int] = []
     for block in blocks:
         paired = block[:0] if samples is None else block[np.isin(samples[block], samples[anchors])]
         choice = paired if len(paired) else block
-        anchors.append(choice[np.argsort((rows[choice] ** 2).sum(axis=1))[len(choice) // 2]])
+        anchors.append(choice[np.argsort(oddness[choice])[len(choice) // 2]])
     return anchors
 
 

@@ -1,6 +1,7 @@
 """Expression and stored networks, served one gene set at a time."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ class GeneValues:
         used = names.isin(set().union(*sets))
         blocks = [block for _, block in expression.take(columns=used).blocks()]
         is_sparse = sparse.issparse(blocks[0])
-        self.matrix = sparse.vstack(blocks, format="csc") if is_sparse else np.vstack(blocks)
+        self.matrix: Any = sparse.vstack(blocks, format="csc") if is_sparse else np.vstack(blocks)
         self.positions = {gene: at for at, gene in enumerate(names[used].tolist())}
         with np.errstate(invalid="ignore"):
             incomplete = names[used][~np.isfinite(self.matrix.sum(axis=0, dtype=np.float64))]
@@ -28,6 +29,15 @@ class GeneValues:
                 f"{preview(incomplete)}. Leave them out with mask_var=, or pass a network= from "
                 "pp.coexpression, which allows missing values."
             )
+
+    def oddness(self) -> np.ndarray:
+        """Return each row's summed squared z-scores, less a constant."""
+        matrix = self.matrix.astype(np.float64)
+        squares = matrix * matrix
+        means = matrix.mean(axis=0)
+        variances = squares.mean(axis=0) - means**2
+        weights = 1 / np.where(variances > 1e-12 * means**2, variances, np.inf)
+        return squares @ weights - 2 * matrix @ (means * weights)
 
     def dropouts(self) -> float:
         """Return the share of values that repeat their gene's lowest, as zero counts do."""
