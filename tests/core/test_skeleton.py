@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from scipy import sparse, stats
 from sklearn.metrics import mutual_info_score
 
+from genewire.core.comparisons import Comparison
 from genewire.core.expression import Expression
+from genewire.core.significance.design import Design
 from genewire.core.skeleton import distances, stopping
 from genewire.core.skeleton.compare import levelled, upper_pvalues
 from genewire.core.skeleton.distances import Graph
@@ -234,3 +236,14 @@ def test_oddness_is_the_summed_squared_z_scores(form):
     values[:, 5], names = 3, pd.Index(list("abcdef"))
     found = GeneValues(Expression.of(form(values)), names, [list(names)]).oddness()
     assert np.ptp(found - (stats.zscore(values[:, :5]) ** 2).sum(axis=1)) < 1e-9
+
+
+def test_summed_products_give_the_correlations_of_a_splits_rows():
+    rng = np.random.default_rng(0)
+    values, samples = modules(rng, 480, 8, 1), np.arange(480) % 8
+    pool = exchangeable(values, samples % 2, samples, values[:, 0], "pearson")
+    design = Design.of(pool.groups, Comparison("", 1, (0,)), samples)
+    (split,) = design.permutations(1, rng)
+    for found, rows in zip(pool.by_split(design)(split), design.row_sides(split), strict=True):
+        expected = np.abs(np.corrcoef(pool.rows[rows].T)) - np.eye(8)
+        np.testing.assert_allclose(found, expected, atol=1e-12)

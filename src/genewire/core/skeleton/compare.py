@@ -64,11 +64,10 @@ def compare_values(
         return Outcome({"n_genes": int(varies.sum())})
     pool = exchangeable(values[:, varies], groups, samples, oddness, settings.method)
     design = Design.of(pool.groups, comparison, samples)
-    rng = np.random.default_rng(settings.seed)
+    rng, weights_of = np.random.default_rng(settings.seed), pool.by_split(design)
 
     def graphs(split: np.ndarray, sparsifier: str, rng: np.random.Generator) -> list[Graph]:
-        sides = [pool.weights(rows) for rows in design.row_sides(split)]
-        return _sparsify(sides, densities, sparsifier, rng)
+        return _sparsify(weights_of(split), densities, sparsifier, rng)
 
     def null_distance(draw: tuple[np.ndarray, np.random.Generator]) -> float:
         sparsifier = "sampling" if settings.null == "random_graphs" else settings.sparsifier

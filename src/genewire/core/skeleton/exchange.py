@@ -4,14 +4,19 @@ Centring each group, as the paper does, ties its rows together: they sum to zero
 a permuted split inherit that tie and look too much alike, so small groups give false calls.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from genewire.core.skeleton.weights import to_scores, to_weights
+from genewire.core.significance.design import Design
+from genewire.core.skeleton.weights import absolute_cosines, to_scores, to_weights
+from genewire.core.tiles import dot_rows
 
 # Samples with this many rows have wiring of their own, as a donor's cells do.
 _ROWS_IN_SAMPLE = 3
+# From this many rows in a unit on, adding up the units' products beats multiplying rows afresh.
+_ROWS_TO_SUM = 50
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,15 @@ class Exchangeable:
         """Return the weights among some rows."""
         side = self.rows[rows]
         return to_weights(to_scores(side, self.method) if _is_binned(self.method) else side)
+
+    def by_split(self, design: Design) -> Callable[[np.ndarray], list[np.ndarray]]:
+        """Return a function from a split of the units to the weights of its two sides."""
+        n_units = len(design.observed)
+        if _is_binned(self.method) or len(self.rows) < _ROWS_TO_SUM * n_units:
+            return lambda split: [self.weights(rows) for rows in design.row_sides(split)]
+        parts = (self.rows[design.units == unit].T for unit in range(n_units))
+        products = np.array([dot_rows(part, part) for part in parts])
+        return lambda split: [absolute_cosines(products[s].sum(axis=0)) for s in (~split, split)]
 
 
 def exchangeable(

@@ -27,11 +27,12 @@ def to_weights(scores: np.ndarray) -> np.ndarray:
     """Return the weights between the columns of scores, with a zero diagonal."""
     if scores.dtype == np.uint8:
         return _mutual_information(np.ascontiguousarray(scores.T), int(scores.max()) + 1)
-    return _absolute_cosines(dot_rows(scores.T, scores.T))
+    return absolute_cosines(dot_rows(scores.T, scores.T))
 
 
 @numba.njit(cache=True, nogil=True)
-def _absolute_cosines(products: np.ndarray) -> np.ndarray:
+def absolute_cosines(products: np.ndarray) -> np.ndarray:
+    """Turn the cross-products of scores into weights."""
     n = len(products)
     scale, weights = np.zeros(n), np.zeros((n, n))
     for i in range(n):
