@@ -28,7 +28,7 @@ from genewire.core.groups import Groups
 from genewire.core.significance.pvalues import adjust
 from genewire.r import BACKENDS
 from genewire.r.deseq2 import wald_tests as wald_tests_in_r
-from genewire.tl._dropped import warn_of_dropped
+from genewire.tl._within import in_subset, load_subsets, report_dropped
 
 _MAX_SAMPLES = 2000
 # A smaller Wald statistic is left over from the fit's tolerance.
@@ -98,9 +98,7 @@ def deseq2(
             "a cell many times. Run gw.tl.deseq2 on the cells, before pp.metacells."
         )
     comparisons = plan_comparisons(rows.labels, strategy, reference)
-    if within == groupby:
-        raise InputError(f"within and groupby are both {groupby!r}. Name two different columns.")
-    subsets, order = data.groups(within), data.names().argsort()
+    subsets, order = load_subsets(data, groupby, within), data.names().argsort()
     each_row = Groups(data.adata.obs_names.tolist(), np.arange(len(rows.codes)))
     owners = each_row if sample_key is None else data.groups(sample_key)
     test = wald_tests_in_r if backend == "r" else wald_tests
@@ -112,7 +110,7 @@ def deseq2(
     dropped: list[tuple[str, str]] = []
     remarks: list[str] = []
     for at, subset in enumerate(subsets.labels):
-        chosen = Groups(rows.labels, np.where(subsets.codes == at, rows.codes, -1))
+        chosen = in_subset(rows, subsets, at)
         prefix = "" if within is None else f"{subset}: "
         named = [replace(c, name=prefix + c.name) for c in comparisons]
         try:
@@ -136,11 +134,9 @@ def deseq2(
             result.columns[comparison.name] = _ranking(table[mask[order]])
         models[subset], tested = made, tested + named
         dropped += [(c.name, note) for c in named for note in made.notes]
-    if not models:
-        raise InputError(f"No value of {within!r} can be tested. {': '.join(dropped[0])}")
     for remark in dict.fromkeys(remarks):
         warn(remark)
-    warn_of_dropped(dropped, result.columns, key_added)
+    report_dropped(dropped, result.columns, within, key_added)
 
     samples = pd.concat({name: made.samples for name, made in models.items()}, names=["within"])
     samples = samples.reset_index("within", drop=within is None)

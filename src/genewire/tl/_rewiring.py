@@ -13,12 +13,11 @@ import pandas as pd
 from genewire import store
 from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.errors import InputError, as_list, check_choice, check_integer
-from genewire.core.groups import Groups
 from genewire.core.rewiring.analysis import METHODS, MIN_GENES, Outcome, Settings, analyse
 from genewire.core.rewiring.covariates import encode_rows
 from genewire.core.rewiring.survey import NotCountsError
 from genewire.core.seeds import draw_seed
-from genewire.tl._dropped import warn_of_dropped
+from genewire.tl._within import in_subset, load_subsets, report_dropped
 
 _OTHERWISE = "For microarrays, proteomics and other values on a log scale, pass counts=False."
 
@@ -124,14 +123,12 @@ def rewiring(
     expression = data.counts(layer, otherwise=_OTHERWISE) if counts else data.expression(layer)
     comparisons = plan_comparisons(conditions.labels, strategy, reference)
     known = pd.DataFrame({name: data.column(name) for name in as_list(covariates)})
-    if within == groupby:
-        raise InputError(f"within and groupby are both {groupby!r}. Name two different columns.")
-    subsets = data.groups(within)
+    subsets = load_subsets(data, groupby, within)
 
     outcomes: dict[Comparison, Outcome] = {}
     dropped: list[tuple[str, str]] = []
     for subset, comparison in product(range(len(subsets.labels)), comparisons):
-        chosen = Groups(conditions.labels, np.where(subsets.codes == subset, conditions.codes, -1))
+        chosen = in_subset(conditions, subsets, subset)
         if within is not None:
             comparison = replace(comparison, name=f"{subsets.labels[subset]}: {comparison.name}")
         try:
@@ -146,9 +143,7 @@ def rewiring(
         else:
             notes += outcomes[comparison].notes
         dropped += [(comparison.name, note) for note in notes]
-    if not outcomes:
-        raise InputError(f"No value of {within!r} can be tested. {': '.join(dropped[0])}")
-    warn_of_dropped(dropped, {comparison.name for comparison in outcomes}, key_added)
+    report_dropped(dropped, {comparison.name for comparison in outcomes}, within, key_added)
     for column, codes in (
         (groupby, conditions.codes),
         (sample_key, samples),
