@@ -162,6 +162,15 @@ def test_the_seed_of_the_thinning_hardly_moves_a_paired_ranking():
     assert first.corr(second, method="spearman") > 0.75
 
 
+def test_pairs_are_not_scaled_where_rows_are_thinned_once(monkeypatch):
+    adata, tables = simulate(n_shifted=60, n_rewired=0, n_cells=12), []
+    for thinnings in (4, 1):
+        monkeypatch.setattr("genewire.core.rewiring.layout._THINNINGS", thinnings)
+        run(adata)
+        tables.append(gw.get.table(adata, "rewiring", name="partners"))
+    pd.testing.assert_frame_equal(*tables)
+
+
 def test_lesser_notes_on_many_cell_types_share_one_warning():
     adata = log_scale(120, np.random.default_rng(0))
     adata.obs["type"] = np.repeat(list("wxyz"), 30)

@@ -15,7 +15,13 @@ from genewire.core.rewiring import drivers, pairs, rankers
 from genewire.core.rewiring.influence import Influence
 from genewire.core.rewiring.layout import Layout, Rows
 from genewire.core.rewiring.moments import Moments
-from genewire.core.rewiring.residuals import SCALE, Preparation, collect_moments, require_room
+from genewire.core.rewiring.residuals import (
+    SCALE,
+    Preparation,
+    collect_moments,
+    keeps_rows,
+    require_room,
+)
 from genewire.core.rewiring.survey import Survey
 from genewire.core.significance.pvalues import adjust, level_splits, tail_share
 
@@ -168,7 +174,8 @@ def _prepare(
     if not counts:
         return columns, Preparation(len(genes), detected, None, 1, means)
     rates, centre = survey.thinning_rates(columns), np.log1p(SCALE * means[: len(genes)])
-    return columns, Preparation(len(genes), detected, rates, means.sum(), centre, layout.thinnings)
+    thinnings = 1 if keeps_rows(layout, len(genes)) else layout.thinnings
+    return columns, Preparation(len(genes), detected, rates, means.sum(), centre, thinnings)
 
 
 def _score(

@@ -97,12 +97,13 @@ class _Job(NamedTuple):
 
 def require_room(layout: Layout, n_genes: int) -> None:
     """Stop, before any data is read, if the products would not fit in memory."""
-    if not _keeps_rows(layout, n_genes):
+    if not keeps_rows(layout, n_genes):
         n_units = len(layout.design.observed)
         require_square(n_genes, 4 * n_units + 40, f"Testing {n_units} samples")
 
 
-def _keeps_rows(layout: Layout, n_genes: int) -> bool:
+def keeps_rows(layout: Layout, n_genes: int) -> bool:
+    """Tell whether the rows are so few that they are held, thinned once, instead of summed."""
     return len(layout.groups) <= max(FEW_ROWS, n_genes // 4)
 
 
@@ -110,7 +111,7 @@ def collect_moments(
     expression: Expression, layout: Layout, preparation: Preparation, seed: int, n_jobs: int | None
 ) -> Moments:
     """Thin, normalise and residualise the rows, and sum their products by unit."""
-    if _keeps_rows(layout, preparation.n_tested):
+    if keeps_rows(layout, preparation.n_tested):
         everything = np.arange(expression.shape[0])
         job = _job(everything, sparse.csr_array(expression.to_numpy()), layout, seed)
         return _row_moments(*preparation.apply(job, np.random.default_rng(job.seed)), layout)
