@@ -13,7 +13,7 @@ from genewire.core.changed_edges import strongest_changes
 from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.errors import InputError, MissingError, as_list, check_integer, preview
 from genewire.core.network import NetworkSet
-from genewire.get._results import rows_of
+from genewire.get._results import sides_of
 
 
 def differential_network(
@@ -85,9 +85,8 @@ def changed_edges(
 
 def stored_comparison(networks: NetworkSet, result: store.Result, label: str) -> Comparison:
     """Return a ranking's comparison, as positions in the networks that it was made from."""
-    _, sides = rows_of(result.tables["comparisons"], "comparison", label)
-    groups = [sides["test"].iloc[0], *sides["reference"]]
-    test, *reference = pd.Index(networks.groups).get_indexer(groups)
+    references, tested = sides_of(result, label)
+    test, *reference = pd.Index(networks.groups).get_indexer([tested, *references])
     if min(test, *reference) < 0 or not networks.nodes.equals(result.nodes):
         raise MissingError(
             f"The networks no longer hold the groups and genes of {label!r}. "

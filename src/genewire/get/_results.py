@@ -109,6 +109,12 @@ def rows_of(table: pd.DataFrame, column: str, wanted: Any) -> tuple[str, pd.Data
     return label, table[table[column] == label]
 
 
+def sides_of(result: store.Result, label: str) -> tuple[list[str], str]:
+    """Return a comparison's reference groups and its test group."""
+    _, sides = rows_of(result.tables["comparisons"], "comparison", label)
+    return sides["reference"].tolist(), sides["test"].iloc[0]
+
+
 def significant(frame: Any, fdr: float, column: str = "padj") -> Any:
     """Mark the rows that pass, by one rule, so that plots, report and command line agree."""
     return frame[column] < check_between("fdr", fdr, 0, 1)

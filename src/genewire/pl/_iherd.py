@@ -13,10 +13,10 @@ from matplotlib.ticker import MaxNLocator
 from genewire import store
 from genewire.core.errors import MissingError, as_list, check_choice, preview
 from genewire.core.spectral import fix_signs
-from genewire.get._results import load_result
+from genewire.get._results import load_result, sides_of
 from genewire.pl._axes import GAINED, LOST, MUTED, finish, literal, new_axes, side_legend
 from genewire.pl._labels import place_labels
-from genewire.pl._moves import draw_moves, embeddings_of, sides_of
+from genewire.pl._moves import draw_moves, embeddings_of
 from genewire.pl._nodes import shown_names
 from genewire.pl._ranking import top_genes
 

@@ -10,9 +10,9 @@ from matplotlib.ticker import MaxNLocator
 
 from genewire import store
 from genewire.core.errors import InputError, as_list, check_integer
-from genewire.get._results import load_result
+from genewire.get._results import load_result, sides_of
 from genewire.pl._axes import GAINED, MUTED, finish, literal, new_axes
-from genewire.pl._moves import draw_moves, embeddings_of, sides_of
+from genewire.pl._moves import draw_moves, embeddings_of
 from genewire.pl._nodes import shown_names
 from genewire.pl._ranking import top_genes
 

@@ -6,15 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from genewire import store
-from genewire.get._results import rows_of
+from genewire.get._results import sides_of
 from genewire.pl._axes import GAINED, LOST, literal, side_legend
 from genewire.pl._labels import place_labels
-
-
-def sides_of(result: store.Result, label: str) -> tuple[list[str], str]:
-    """Return a comparison's reference groups and its test group."""
-    _, sides = rows_of(result.tables["comparisons"], "comparison", label)
-    return sides["reference"].tolist(), sides["test"].iloc[0]
 
 
 def embeddings_of(result: store.Result, label: str) -> tuple[np.ndarray, np.ndarray]:

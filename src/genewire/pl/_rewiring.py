@@ -9,10 +9,9 @@ from matplotlib.axes import Axes
 from genewire import store
 from genewire.core.errors import MissingError, check_integer
 from genewire.core.significance.pvalues import tail_share
-from genewire.get._results import load_result, rows_of, significant
+from genewire.get._results import load_result, rows_of, sides_of, significant
 from genewire.pl._axes import GAINED, LOST, MUTED, SWITCHED, finish, literal, new_axes, side_legend
 from genewire.pl._labels import place_labels
-from genewire.pl._moves import sides_of
 from genewire.pl._nodes import shown_names
 
 _DIRECTIONS = {"gained": GAINED, "lost": LOST, "switched": SWITCHED}

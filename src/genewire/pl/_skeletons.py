@@ -55,13 +55,13 @@ def skeleton_error(
     show
         Show the figure.
     """
-    skeleton, title = _one(adata, gene_set, group, key, mod)
+    stored = StoredSkeletons.load(store.Dataset(adata, mod), key)
+    skeleton, title = _one(stored, gene_set, group)
     if not len(skeleton.errors):
         raise InputError("This skeleton has no error curve. Run tl.skeletons without density=.")
     ax = new_axes(ax)
     removed = _percent_removed(skeleton, skeleton.counts)
-    rule = store.load(store.Dataset(adata, mod), key).params["stop"]
-    elbow = elbow_of(rule, skeleton.counts, skeleton.errors)
+    elbow = elbow_of(stored.result.params["stop"], skeleton.counts, skeleton.errors)
     ax.plot(removed, skeleton.errors, color="black")
     ax.plot(removed[elbow], skeleton.errors[elbow], "o", color=LOST, label="Elbow")
     _mark_stop(ax, skeleton)
@@ -87,7 +87,8 @@ def skeleton_edges(
     adata, gene_set, group, key, mod, ax, show
         As in `pl.skeleton_error`.
     """
-    skeleton, title = _one(adata, gene_set, group, key, mod)
+    stored = StoredSkeletons.load(store.Dataset(adata, mod), key)
+    skeleton, title = _one(stored, gene_set, group)
     resistance = edge_resistances(skeleton.complete(), skeleton.order)
     kept = np.isin(skeleton.order, skeleton.kept)
     ax = new_axes(ax)
@@ -117,7 +118,8 @@ def skeleton_gap(
     adata, gene_set, group, key, mod, ax, show
         As in `pl.skeleton_error`.
     """
-    skeleton, title = _one(adata, gene_set, group, key, mod)
+    stored = StoredSkeletons.load(store.Dataset(adata, mod), key)
+    skeleton, title = _one(stored, gene_set, group)
     weights = skeleton.complete()
     counts = edge_counts(len(weights), len(skeleton.order))
     by_weight = skeleton.order[np.argsort(skeleton.weights, kind="stable")]
@@ -202,10 +204,7 @@ def skeletons(
     return finish(axes, show)
 
 
-def _one(
-    adata: store.Container, gene_set: Any, group: Any, key: str, mod: str | None
-) -> tuple[Skeleton, str]:
-    stored = StoredSkeletons.load(store.Dataset(adata, mod), key)
+def _one(stored: StoredSkeletons, gene_set: Any, group: Any) -> tuple[Skeleton, str]:
     name = store.pick_label(stored.gene_sets, gene_set, "gene_set")
     group = store.pick_label(stored.groups, group, "group")
     return stored.one(name, group), wrapped(name) + literal(
