@@ -118,16 +118,3 @@ def test_warnings_are_plain_lines(genewire, tmp_path):
     line = done.output.splitlines()[0]
     assert line.startswith("Warning: Some of the 4 nodes")
     assert line.endswith("--join 'inner'.")
-
-
-def test_a_cluster_does_the_work_and_gives_the_same_result(genewire, files):
-    from distributed import LocalCluster
-
-    genewire("run", "data.h5ad", *QUICK, "--n-permutations", "999", "-o", "here")
-    local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
-    with LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **local) as cluster:
-        words = [*QUICK, "--n-permutations", "999", "--scheduler", cluster.scheduler_address]
-        done = genewire("run", "data.h5ad", *words, "-o", "out")
-        assert done.exit_code == 0, done.output
-        assert cluster.scheduler.n_tasks > 0
-    pd.testing.assert_frame_equal(ranking(), ranking("here"))

@@ -3,7 +3,6 @@
 import os
 import signal
 import time
-import warnings
 from collections import Counter
 from contextlib import contextmanager
 
@@ -26,9 +25,9 @@ N_WORKERS = 2
 
 @pytest.fixture(scope="module")
 def client():
-    local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    # With no dashboard address the scheduler still takes port 8787, which another may hold.
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
-        warnings.catch_warnings(action="ignore"),  # that another cluster holds the usual port
         LocalCluster(n_workers=N_WORKERS, threads_per_worker=1, **local) as cluster,
         Client(cluster) as client,
     ):
