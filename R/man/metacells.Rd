@@ -41,8 +41,8 @@ metacell.}
 \item{maxIter}{The most candidates to try in a group, after the first.}
 
 \item{condition}{The \code{groupby} column of conditions, none of which may be lost by skipping. A
-cell type or donor that is skipped in one is skipped in all. The default is a column with two
-labels.}
+cell type or donor that is skipped in one is skipped in all. The default is a column with a
+name such as "treatment", or else with two labels, or else with a name such as "time".}
 
 \item{layer}{The assay or Seurat layer to read. The default is "counts" where counts are needed,
 otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its first assay.}

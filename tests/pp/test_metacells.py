@@ -236,17 +236,34 @@ def test_bad_arguments_are_named(options, message):
         gw.pp.metacells(cells(), "condition", **options)
 
 
-@pytest.mark.parametrize(("n_conditions", "condition"), [(2, None), (3, "condition")])
-def test_a_type_that_one_condition_loses_is_skipped_in_all(n_conditions, condition):
+@pytest.mark.parametrize(
+    ("n_conditions", "column", "condition"),
+    [(2, "arm", None), (3, "arm", "arm"), (3, "condition", None)],
+)
+def test_a_type_that_one_condition_loses_is_skipped_in_all(n_conditions, column, condition):
     adata = cells((300,) * n_conditions)
+    adata.obs[column] = adata.obs["condition"]
     types = np.tile(np.repeat(["T", "B"], 150), n_conditions).astype(object)
     types[:220], types[-150:] = "T", "B"
     adata.obs["type"] = types
     with pytest.warns(gw.GenewireWarning, match=r"skipped too: 'G2/M, B \(150 cells\)'"):
-        result = gw.pp.metacells(adata, ["condition", "type"], condition=condition)
+        result = gw.pp.metacells(adata, [column, "type"], condition=condition)
     assert set(result.obs["type"]) == {"T"}
     assert result.obs["condition"].nunique() == n_conditions
     assert gw.get.table(result, "metacells")["n_metacells"].sum() == result.n_obs
+
+
+def test_a_time_course_is_told_by_its_name():
+    adata = cells((450,) * 3)
+    adata.obs["Time_point"] = adata.obs["condition"]
+    adata.obs["type"] = np.tile(np.repeat(["T", "B", "NK"], 150), 3)
+    adata.obs.loc[adata.obs_names[150:220], "type"] = "T"
+    with pytest.warns(gw.GenewireWarning, match="each 'Time_point' holds the same groups"):
+        result = gw.pp.metacells(adata, ["type", "Time_point"])
+    assert set(result.obs["type"]) == {"T", "NK"}
+    # Two labels might be the conditions, but evening them out must not cost a time point.
+    with pytest.raises(gw.InputError, match="'ctrl' in 'Time_point' would be lost"):
+        gw.pp.metacells(adata[adata.obs["type"] != "NK"], ["type", "Time_point"])
 
 
 def test_a_small_donor_of_a_nested_design_goes_alone():

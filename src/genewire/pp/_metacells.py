@@ -64,7 +64,8 @@ def metacells(
         The most candidates to try in a group, after the first.
     condition
         The `groupby` column of conditions, none of which may be lost by skipping. A cell type or
-        donor that is skipped in one is skipped in all. The default is a column with two labels.
+        donor that is skipped in one is skipped in all. The default is a column with a name such
+        as "treatment", or else with two labels, or else with a name such as "time".
     layer
         The layer to read instead of `.X`.
     use_rep

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +13,22 @@ from genewire.core.errors import InputError, preview, warn
 from genewire.core.groups import Groups
 
 _REMEDY = "Lower min_cells= or k=, raise max_shared=, or group by fewer columns."
-_OTHER_COLUMN = "If another column holds the conditions, name it in condition=."
+_NAME_THE_COLUMN = "If the wrong column was taken for the conditions, name theirs in condition=."
+_CONDITION_WORDS = {"condition", "treatment", "stim", "perturbation", "genotype", "disease"}
+_COURSE_WORDS = {"time", "timepoint", "day", "week", "hour", "stage", "dose"}
+
+
+class _Signs(NamedTuple):
+    """What suggests that a column holds conditions, the strongest sign first."""
+
+    condition: bool
+    two_labels: bool
+    course: bool
+
+    @classmethod
+    def of(cls, name: str, n_labels: int) -> _Signs:
+        words = set(re.findall("[a-z]+", name.lower()))
+        return cls(bool(words & _CONDITION_WORDS), n_labels == 2, bool(words & _COURSE_WORDS))
 
 
 @dataclass(frozen=True)
@@ -27,17 +44,20 @@ class Crossing:
     condition
         The column of conditions, if there seems to be one.
     certain
-        Whether that column was named or has two labels. One with more may be cell types.
+        Whether the user, its name or its two labels say so. Any other may hold cell types.
+    guarded
+        The columns that may lose no label: that one and, if it was guessed, any named as one.
     """
 
     groups: Groups
     labels: pd.DataFrame
     condition: str | None
     certain: bool
+    guarded: list[str]
 
     @classmethod
     def of(cls, columns: dict[str | None, Groups], condition: str | None) -> Crossing:
-        """Cross the columns. Unless named, the conditions are in the one with the fewest labels."""
+        """Cross the columns. Unless named, the conditions are in the likeliest one."""
         codes = pd.DataFrame({at: column.codes for at, column in enumerate(columns.values())})
         crossed = codes[(codes >= 0).all(axis=1)].groupby(list(codes))
         rows = [
@@ -46,11 +66,15 @@ class Crossing:
         ]
         members = crossed.ngroup().reindex(codes.index, fill_value=-1).to_numpy()
         sizes = {name: len(column.labels) for name, column in columns.items() if column.labels[1:]}
-        certain = condition is not None or 2 in sizes.values()
-        if condition is None and sizes and (certain or len(columns) > 1):
-            condition = min(sizes, key=sizes.__getitem__)
+        signs = {name: _Signs.of(str(name), size) for name, size in sizes.items()}
+        certain = condition is not None or any(map(any, signs.values()))
+        rivals = []
+        if condition is None and sizes and (2 in sizes.values() or len(columns) > 1):
+            condition = max(sizes, key=lambda name: (signs[name], -sizes[name]))
+            rivals = [name for name, sign in signs.items() if sign.condition or sign.course]
+        guarded = [name for name in dict.fromkeys([condition, *rivals]) if name is not None]
         groups = Groups([", ".join(row) for row in rows], members)
-        return cls(groups, pd.DataFrame(rows, columns=list(columns)), condition, certain)
+        return cls(groups, pd.DataFrame(rows, columns=list(columns)), condition, certain, guarded)
 
     def keep(self, usable: np.ndarray, reason: str) -> np.ndarray:
         """Return the groups to keep, of the usable ones. Stop if a condition would be lost.
@@ -84,11 +108,9 @@ class Crossing:
     def _require_conditions(self, kept: np.ndarray, reason: str) -> None:
         if not kept.any():
             raise InputError(f"Every group has {reason}. {_REMEDY}")
-        if self.condition is None:
-            return
-        conditions = self.labels[self.condition]
-        if len(lost := conditions[~conditions.isin(conditions[kept])].unique()):
-            raise InputError(
-                f"All of {preview(lost)} in {self.condition!r} would be lost: each group there "
-                f"has {reason}. {_REMEDY} {_OTHER_COLUMN}"
-            )
+        for name, labels in self.labels[self.guarded].items():
+            if len(lost := labels[~labels.isin(labels[kept])].unique()):
+                raise InputError(
+                    f"All of {preview(lost)} in {name!r} would be lost: each group there "
+                    f"has {reason}. {_REMEDY} {_NAME_THE_COLUMN}"
+                )
