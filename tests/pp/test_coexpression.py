@@ -106,6 +106,16 @@ def test_stored_data_is_streamed(method, tmp_path, monkeypatch):
     backed.file.close()
 
 
+def test_streaming_keeps_its_digits_when_the_first_rows_are_unlike_the_rest(monkeypatch):
+    values = 1e6 + np.random.default_rng(0).normal(size=(9000, 5))
+    values[:2048] += [50, -50, 0, 0, 5]
+    adata = ad.AnnData(values, obs={"arm": ["a"] * 2047 + ["b"] * 6953})  # one row in b's first
+    monkeypatch.setattr("genewire.core.expression._BLOCK_ENTRIES", 1)
+    gw.pp.coexpression(adata, "arm", kind="correlation")
+    ours = gw.get.network(adata, "b").to_numpy() + np.eye(5)
+    np.testing.assert_allclose(ours, np.corrcoef(values[2047:].T), atol=1e-10)
+
+
 def test_ranks_that_cannot_fit_are_refused(monkeypatch):
     monkeypatch.setattr(memory, "free_bytes", lambda: 10**7)
     with pytest.raises(TooLargeError, match="pearson"):

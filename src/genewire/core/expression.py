@@ -22,7 +22,7 @@ class Expression:
     Attributes
     ----------
     matrix
-        Observations x genes. It is only ever sliced by consecutive rows, and never changed.
+        Observations x genes. It is never changed, and on disk only read by consecutive rows.
     rows
         The chosen rows, in rising order.
     columns
@@ -56,12 +56,13 @@ class Expression:
         """
         n_rows, n_columns = self.matrix.shape
         every_column = np.array_equal(self.columns, np.arange(n_columns))
-        source = _DaskRows(self.matrix) if hasattr(self.matrix, "compute") else self.matrix
+        source: Any = _DaskRows(self.matrix) if hasattr(self.matrix, "compute") else self.matrix
         for span in slices(n_rows, max(2048, _BLOCK_ENTRIES // max(n_columns, 1))):
             part = slice(*np.searchsorted(self.rows, [span.start, span.stop]))
             if part.start == part.stop:
                 continue
-            block = source[span]
+            # SciPy copies listed rows several times as fast as a slice of them.
+            block = source[self.rows[part] if sparse.issparse(source) else span]
             block = sparse.csr_array(block) if sparse.issparse(block) else np.asarray(block)
             if part.stop - part.start < block.shape[0]:
                 block = block[self.rows[part] - span.start]
@@ -70,8 +71,7 @@ class Expression:
     def dense_blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
         """Yield the same blocks as new float64 arrays."""
         for part, block in self.blocks():
-            values = block.astype(np.float64)
-            yield part, values.toarray() if sparse.issparse(values) else values
+            yield part, (block.toarray() if sparse.issparse(block) else block).astype(np.float64)
 
     def to_numpy(self) -> np.ndarray:
         """Return the choice as one new float64 array, if it fits."""

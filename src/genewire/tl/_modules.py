@@ -105,6 +105,7 @@ def modules(
     params = {"network": network, "consensus": consensus, **asdict(settings), "backend": backend}
     result = store.Result("tl.modules", source.genes, params, source.axis)
     tables: dict[str, dict[str, pd.DataFrame]] = {}
+    loadings = {}
     for label, groups, overlap in source.overlaps(consensus):
         correlations = [source.correlations[g].network for g in groups if source.correlations]
         labels, tree = source.detect(overlap, groups, correlations, settings)
@@ -114,9 +115,11 @@ def modules(
         found = _tables(genes.set_axis(source.genes), tree)
         if eigengenes:
             result.arrays[label] = {"membership": eigengenes.weakest_kme(source.signed)}
-            found["eigengenes"] = source.scores(eigengenes.loadings.mean(axis=0))
+            loadings[label or source.consensus_name] = eigengenes.loadings.mean(axis=0)
         for name, table in found.items():
             tables.setdefault(name, {})[label or source.consensus_name] = table
+    if loadings:
+        tables["eigengenes"] = source.scores(loadings)
 
     names = {label or source.consensus_name: label for label in result.columns}
     result.info = {"groups": list(names), "labels": list(names.values())}
@@ -236,13 +239,17 @@ class _Source:
             labels = detection.refine(branches, correlations, sizes, settings)
         return labels, average_linkage(overlap)
 
-    def scores(self, loadings: np.ndarray) -> pd.DataFrame:
-        """Return the eigengenes on the observations of every group, so that groups compare."""
-        used = loadings.any(axis=1)
-        scores = project(self.expression.take(columns=used), loadings[used])
-        table = pd.DataFrame(scores, columns=_names(loadings.shape[1]))
-        table.insert(0, "observation", self.observations)
-        return table
+    def scores(self, loadings: dict[str, np.ndarray]) -> dict[str, pd.DataFrame]:
+        """Return each group's eigengenes on the observations of all, so that groups compare."""
+        joined = np.hstack(list(loadings.values()))
+        used = joined.any(axis=1)
+        scores = project(self.expression.take(columns=used), joined[used])
+        ends = np.cumsum([own.shape[1] for own in loadings.values()])
+        tables = {}
+        for group, own in zip(loadings, np.hsplit(scores, ends[:-1]), strict=True):
+            tables[group] = pd.DataFrame(own, columns=_names(own.shape[1]))
+            tables[group].insert(0, "observation", self.observations)
+        return tables
 
 
 def _names(n: int) -> list[str]:

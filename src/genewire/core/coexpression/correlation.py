@@ -1,6 +1,5 @@
 """Correlation between genes: Pearson, Spearman and biweight midcorrelation."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from genewire.core.groups import MIN_OBSERVATIONS
 from genewire.core.memory import require_memory, require_square
 from genewire.core.network import DenseNetwork, FactoredNetwork, Link, Network
 from genewire.core.parallel import slices, thread_map
-from genewire.core.tiles import Tile, dot_rows, upper_tiles
+from genewire.core.tiles import TILE, Tile, dot_rows, upper_tiles
 
 METHODS = ("pearson", "spearman", "bicor")
 
@@ -77,15 +76,21 @@ def _biweighted(rows: np.ndarray) -> np.ndarray:
 
 
 def _stream_pearson(expression: Expression) -> np.ndarray | None:
-    """Return the centred cross-products, from two passes. None if a value is not finite."""
+    """Return the centred cross-products, from one pass. None if a value is not finite."""
     n_rows, n_genes = expression.shape
-    sums, low, high = np.zeros(n_genes), np.full(n_genes, np.inf), np.full(n_genes, -np.inf)
-    for _, block in expression.dense_blocks():
+    products, (origin, sums) = np.zeros((n_genes, n_genes)), np.zeros((2, n_genes))
+    low, high = np.full(n_genes, np.inf), np.full(n_genes, -np.inf)
+    for rows, block in expression.dense_blocks():
         low, high = np.minimum(low, block.min(axis=0)), np.maximum(high, block.max(axis=0))
         if not (np.isfinite(low) & np.isfinite(high)).all():
             return None
+        if not rows.start:
+            origin = block.mean(axis=0)  # near the mean of all rows, so the sums do not cancel
+        block -= origin
         sums += block.sum(axis=0)
-    products = _cross_products(expression.dense_blocks(), -sums / n_rows)
+        _add_products(products, block)
+    for rows in slices(n_genes, TILE):
+        products[rows] -= np.outer(sums[rows], sums / n_rows)
     constant = high - low <= ROUNDING * np.maximum(high, -low)
     products[constant, constant] = 0
     return products
@@ -111,7 +116,10 @@ def _stream_robust(expression: Expression, method: str) -> np.ndarray | None:
         matrix.data[matrix.indptr[genes.start] : matrix.indptr[genes.stop]] = scores[~zero]
 
     thread_map(score, slices(n_genes, max(1, 2**19 // n_rows)))
-    return _cross_products(Expression.of(matrix).dense_blocks(), zero_scores)
+    products = np.zeros((n_genes, n_genes))
+    for _, block in Expression.of(matrix).dense_blocks():
+        _add_products(products, np.add(block, zero_scores, out=block))
+    return products
 
 
 def _nonzero_by_gene(expression: Expression, method: str) -> sparse.csc_array:
@@ -133,17 +141,13 @@ def _nonzero_by_gene(expression: Expression, method: str) -> sparse.csc_array:
     return matrix
 
 
-def _cross_products(blocks: Iterable[tuple[slice, np.ndarray]], shift: np.ndarray) -> np.ndarray:
-    """Sum `B'B` over the shifted blocks, in the tiles on and above the diagonal."""
-    products = np.zeros((len(shift), len(shift)))
+def _add_products(products: np.ndarray, block: np.ndarray) -> None:
+    """Add `B'B` to the tiles on and above the diagonal."""
 
     def add(tile: Tile) -> None:
         products[tile] += dot_rows(block.T[tile[0]], block.T[tile[1]])
 
-    for _, block in blocks:
-        block += shift
-        thread_map(add, upper_tiles(len(shift)))
-    return products
+    thread_map(add, upper_tiles(len(products)))
 
 
 def _from_products(products: np.ndarray, genes: pd.Index) -> Correlation:
