@@ -119,10 +119,10 @@ def test_too_many_edges_are_refused_with_a_remedy(tmp_path, monkeypatch):
 def test_a_constant_gene_is_no_change_of_wiring(modular, tmp_path):
     modular.X[:50, 5] = 0
     gw.pp.coexpression(modular, "condition", power=2)
-    gw.tl.degree_difference(modular)
     ctrl, stim = (gw.get.network(modular, group) for group in ("ctrl", "stim"))
-    ranking = gw.get.ranking(modular, "degree_difference")
-    gw.write_network(stim, tmp_path / "d.tsv", reference=ctrl, ranking=ranking, max_edges=30)
+    with pytest.raises(gw.InputError, match="constant in one of the groups"):
+        gw.write_network(stim, tmp_path / "d.tsv", reference=ctrl, genes=["g5"])
+    gw.write_network(stim, tmp_path / "d.tsv", reference=ctrl, max_edges=30)
     written = pd.read_csv(tmp_path / "d.tsv", sep="\t")
     change = (stim.to_pandas() - ctrl.to_pandas()).drop(index="g5", columns="g5")
     largest = np.sort(abs(np.triu(change)), axis=None)[::-1][:30]

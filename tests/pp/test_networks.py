@@ -131,3 +131,17 @@ def test_a_graph_of_cells_is_never_replaced(modular):
         gw.pp.transform(modular, network="graph", binarize=True)
     gw.pp.transform(modular, network="graph", binarize=True, key_added="binary")
     assert (gw.get.network(modular, key="binary").to_numpy() == 1).all()
+
+
+@pytest.mark.filterwarnings("ignore:.*constant")
+def test_a_network_that_is_taken_out_and_put_back_keeps_its_constant_genes(modular):
+    modular.X[:50, 5] = 0
+    gw.pp.coexpression(modular, "condition", power=2)
+    networks = {group: gw.get.network(modular, group) for group in ("ctrl", "stim")}
+    assert [list(network.constant) for network in networks.values()] == [["g5"], []]
+    reversed_genes = modular[:, ::-1].copy()
+    gw.pp.add_networks(reversed_genes, networks)
+    for adata in (reversed_genes, gw.from_networks(networks)):
+        gw.tl.degree_difference(adata)
+        ranking = gw.get.ranking(adata, "degree_difference")
+        assert ranking["score"][ranking["constant"]].to_dict() == {"g5": 0}

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from genewire import store
-from genewire.core.errors import InputError, check_between, check_choice, preview, warn
+from genewire.core.errors import InputError, check_between, check_choice, warn
 from genewire.core.network import Network
 
 
@@ -89,15 +89,9 @@ def load_result(adata: store.Container, key: str, mod: str | None, *tools: str) 
     """Read a result, which must come from one of `tools` if any are given."""
     from genewire import tl
 
-    likely = [f"tl.{key}"] if key in tl.__all__ else []  # type: ignore[attr-defined]
+    likely = f"tl.{key}" if key in tl.__all__ else None  # type: ignore[attr-defined]
     data = store.Dataset(adata, mod)
-    result = store.load(data, key, run_first=" or gw.".join(tools or likely))
-    if tools and result.tool not in tools:
-        stored = [name for name, tool in store.stored_tools(data).items() if tool in tools]
-        remedy = f"Pass key=, one of {preview(stored)}." if stored else f"Run gw.{tools[0]} first."
-        raise InputError(
-            f"{key!r} is a result of {result.tool}, not of {' or '.join(tools)}. {remedy}"
-        )
+    result = store.load(data, key, *tools, run_first=likely)
     if stale := store.staleness(data, key, result):
         warn(stale)
     return result

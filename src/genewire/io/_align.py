@@ -34,10 +34,12 @@ def align(
     check_choice("join", join, (None, "inner", "outer"))
     wanted = None if nodes is None else as_names(as_list(nodes), "nodes")
     names = array_names if wanted is None else wanted
-    built, complete, unnamed = {}, [], set()
+    built, constant, complete, unnamed = {}, {}, [], set()
     for group, given in zip(as_names(networks, "networks"), networks.values(), strict=True):
         given = _as_edges(given, f"Network {group!r}")
         built[group] = _as_network(given, names, bool(directed), f"Network {group!r}")
+        if isinstance(given, Network) and len(given.constant):
+            constant[group] = given.constant
         if join == "inner" or (join is None and not isinstance(given, EdgeList)):
             complete.append(group)
         if names is None and not isinstance(given, EdgeList | Network | pd.DataFrame):
@@ -57,7 +59,8 @@ def align(
     if bipartite:
         sources = _common({g: n.sources for g, n in bipartite.items()}, complete, None, "sources")
         built = {g: _with_sources(n, sources) for g, n in bipartite.items()}
-    return NetworkSet({group: on_nodes(network, common) for group, network in built.items()})
+    aligned = {group: on_nodes(network, common) for group, network in built.items()}
+    return NetworkSet(aligned, "var", {group: common.isin(c) for group, c in constant.items()})
 
 
 def check_groups(networks: Any) -> None:

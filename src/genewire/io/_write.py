@@ -15,6 +15,7 @@ import pyarrow as pa
 from genewire.core.errors import InputError, MissingError, as_list, check_integer, preview, warn
 from genewire.core.network import Network
 from genewire.core.strongest import strongest_edges
+from genewire.io._align import on_nodes
 from genewire.io._gene_sets import require_overlap
 from genewire.io._matrix import as_names
 from genewire.io._output import check_writable, replacing, write_table
@@ -45,11 +46,10 @@ def write_network(
         .gz. SIF holds no weights.
     reference
         Write the differential network: `weight` is `network` minus `reference`, and the two
-        weights are kept as `test` and `reference`.
+        weights are kept as `test` and `reference`. Genes constant in either group are left out.
     ranking
         A frame indexed by gene, such as `get.ranking` gives. Its columns become node attributes:
-        within GraphML, and otherwise in a second file, `NAME.nodes.tsv`. Genes that it marks as
-        `constant` are left out of a differential network.
+        within GraphML, and otherwise in a second file, `NAME.nodes.tsv`.
     genes
         Write only the network among these genes.
     max_edges
@@ -69,12 +69,6 @@ def write_network(
     limit = None if max_edges is None else check_integer("max_edges", max_edges)
     network, reference = _on_genes(network, reference, genes)
     attributes = _attributes(network.nodes, ranking)
-
-    if reference is not None and "constant" in attributes:
-        # Such a gene lacks edges in one group for want of data, which is no change of wiring.
-        varying = np.flatnonzero(~attributes["constant"].isin([True]))
-        network, reference = network.take(varying), reference.take(varying)
-        attributes = attributes.iloc[varying]
 
     edges = strongest_edges(network, reference, limit, _BYTES_PER_EDGE[form])
     linked = network.nodes.isin([*edges["source"].unique(), *edges["target"].unique()])
@@ -105,11 +99,15 @@ def _on_genes(
                 f"{name} must be a Network, as gw.get.network(adata, group) returns; "
                 f"got {type(value).__name__}."
             )
-    if genes is not None:
-        wanted = as_names(dict.fromkeys(as_list(genes)), "genes")
-        if len(unknown := wanted.difference(network.nodes)) or not len(wanted):
-            raise MissingError(f"genes must name nodes of the network; not: {preview(unknown)}.")
-        network = network.take(network.nodes.get_indexer(wanted))
+    wanted = network.nodes if genes is None else as_names(dict.fromkeys(as_list(genes)), "genes")
+    if len(unknown := wanted.difference(network.nodes)) or not len(wanted):
+        raise MissingError(f"genes must name nodes of the network; not: {preview(unknown)}.")
+    if reference is not None:
+        # Such a gene lacks edges in one group for want of data, which is no change of wiring.
+        wanted = wanted[~wanted.isin([*network.constant, *reference.constant])]
+        if not len(wanted):
+            raise InputError("Each of these genes is constant in one of the groups. Name others.")
+    network = on_nodes(network, wanted)
     if unwritable := [name for name in network.nodes if _UNWRITABLE.search(name)]:
         raise InputError(
             "Names with control characters, outer spaces or a leading '# ' cannot be read back: "
@@ -119,9 +117,7 @@ def _on_genes(
         return network, None
     if reference.directed != network.directed or not network.nodes.isin(reference.nodes).all():
         raise InputError("reference must have the network's nodes and be directed only if it is.")
-    if not reference.nodes.equals(network.nodes):
-        reference = reference.take(reference.nodes.get_indexer(network.nodes))
-    return network, reference
+    return network, on_nodes(reference, wanted)
 
 
 def _attributes(nodes: pd.Index, ranking: pd.DataFrame | None) -> pd.DataFrame:

@@ -59,7 +59,7 @@ def add_networks(
         g: read_network(n) if isinstance(n, str | PathLike) else n for g, n in networks.items()
     }
     aligned = align(given, nodes=nodes, array_names=genes, directed=directed, join=join)
-    kept = NetworkSet(_among_genes(aligned.networks, genes, "nodes"))
+    kept = aligned.with_networks(_among_genes(aligned.networks, genes, "nodes"))
     result = store.network_result("pp.add_networks", kept, {"directed": directed, "join": join})
     return store.save(data, key_added, result, copy=copy)
 
@@ -139,7 +139,7 @@ def transform(
     done |= {"top": top, "binarize": binarize}
     used = [f"{name}={v}" for name, v in done.items() if v is not None and v is not False]
     params["transforms"] = [*params.get("transforms", []), *used]
-    after = NetworkSet(networks, before.axis, before.constant)
+    after = before.with_networks(networks)
     result = store.network_result(origin.tool if origin else "pp.transform", after, params)
     result.tables = origin.tables if origin else {}
     return store.save(data, key_added, result, copy=copy)

@@ -54,10 +54,7 @@ class StoredSkeletons:
         """Read the result under `key`, unless the caller is about to write over it."""
         if writing_to == key:
             raise InputError(f"key_added={key!r} would replace the skeletons. Choose another.")
-        result = load(data, key, run_first=TOOL)
-        if result.tool != TOOL:
-            raise InputError(f"{key!r} is a result of {result.tool}. Pass the key of gw.{TOOL}.")
-        return cls(result)
+        return cls(load(data, key, TOOL))
 
     @property
     def gene_sets(self) -> list[str]:
@@ -94,6 +91,8 @@ class StoredSkeletons:
 
     def network(self, skeleton: Skeleton) -> Network:
         """Return a skeleton's network on the genes that the object still has, in its order."""
-        network = skeleton.network()
+        network: Network = skeleton.network()
         positions = network.nodes.get_indexer(self.result.nodes)
-        return network.take(positions[positions >= 0])
+        network = network.take(positions[positions >= 0])
+        network.constant = network.nodes.intersection(skeleton.isolated)
+        return network

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -53,11 +53,12 @@ def save(data: Dataset, key: str, result: Result, *, copy: bool = False) -> Cont
     return data.container if copy else None
 
 
-def load(data: Dataset, key: str, *, run_first: str | None = None) -> Result:
-    """Read a result for the nodes that the object still has, in their present order."""
-    if key not in (tools := stored_tools(data)):
-        remedy = f"Run gw.{run_first} first." if run_first else "Run the tool first."
-        raise MissingError(f"There is no result {key!r}. {remedy} Stored: {preview(tools, 20)}.")
+def load(data: Dataset, key: str, *tools: str, run_first: str | None = None) -> Result:
+    """Read a result for the nodes that the object still has, in their present order.
+
+    If `tools` are given, one of them must have made it.
+    """
+    _require_stored(data, key, tools, " or gw.".join(tools) or run_first)
     record = data.adata.uns[key]
     if record["format_version"] > FORMAT_VERSION:
         raise InputError(f"{key!r} was stored by genewire {record['version']}. Upgrade to read it.")
@@ -112,6 +113,19 @@ def staleness(data: Dataset, key: str, result: Result) -> str | None:
     if made_from and stored_digest(data, result.params["key"]) not in ("", made_from):
         return f"{key!r} describes an earlier {result.params['key']!r}. Run {result.tool} again."
     return None
+
+
+def _require_stored(data: Dataset, key: str, tools: Sequence[str], run_first: str | None) -> None:
+    stored = stored_tools(data)
+    remedy = f"Run gw.{run_first} first." if run_first else "Run the tool first."
+    if key not in stored:
+        raise MissingError(f"There is no result {key!r}. {remedy} Stored: {preview(stored, 20)}.")
+    if tools and stored[key] not in tools:
+        if fitting := [name for name, tool in stored.items() if tool in tools]:
+            remedy = f"Pass key=, one of {preview(fitting)}."
+        raise InputError(
+            f"{key!r} is a result of {stored[key]}, not of {' or '.join(tools)}. {remedy}"
+        )
 
 
 def _require_writable(data: Dataset, key: str, copy: bool) -> None:

@@ -55,7 +55,7 @@ def graphlet_network(
     data = store.destination(adata, mod, key_added, copy=copy)
     source, graphs = _simple_graphs(data, network)
     built = {group: graphlet_adjacency(graph, number) for group, graph in graphs.items()}
-    networks = NetworkSet(built, source.axis, source.constant)
+    networks = source.with_networks(built)
     params = {"network": network, "graphlet": number}
     result = store.network_result("tl.graphlet_network", networks, params)
     result.tables["networks"] = _summary(graphs)

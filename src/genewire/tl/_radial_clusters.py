@@ -81,9 +81,7 @@ def radial_clusters(
     check_choice("spectral", spectral, (False, True))
     seed = draw_seed(rng)
     data = store.destination(adata, mod, key_added, copy=copy)
-    source = store.load(data, key, run_first="tl.latent_geometry")
-    if source.tool != "tl.latent_geometry":
-        raise InputError(f"key must name a result of tl.latent_geometry; {key!r} is {source.tool}.")
+    source = store.load(data, key, "tl.latent_geometry")
     dim = max(source.params["dims"]) if dim is None else check_integer("dim", dim)
     check_choice("dim", dim, source.params["dims"])
     groups = list(source.arrays)

@@ -186,8 +186,9 @@ def skeleton_network(
     data = store.destination(adata, mod, key_added, copy=copy)
     stored = StoredSkeletons.load(data, key, writing_to=key_added)
     found = at_one_density(stored.by_group(gene_set), density)
-    networks = NetworkSet({g: stored.network(s) for g, s in found.items()}, stored.result.axis)
-    networks.constant = {g: networks.nodes.isin(s.isolated) for g, s in found.items()}
+    built = {group: stored.network(skeleton) for group, skeleton in found.items()}
+    constant = {group: network.nodes.isin(network.constant) for group, network in built.items()}
+    networks = NetworkSet(built, stored.result.axis, constant)
     params = {"key": key, "gene_set": store.pick_label(stored.gene_sets, gene_set, "gene_set")}
     result = store.network_result("tl.skeleton_network", networks, params | {"density": density})
     return store.save(data, key_added, result, copy=copy)

@@ -32,11 +32,14 @@ class Network(ABC):
         The names of the nodes.
     directed
         False if the matrix is symmetric.
+    constant
+        The names of genes that did not vary in the data, and so have no edges.
     """
 
     def __init__(self, nodes: pd.Index, *, directed: bool = False):
         self.nodes = pd.Index(nodes)
         self.directed = directed
+        self.constant = self.nodes[:0]
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -131,6 +134,10 @@ class NetworkSet:
     axis: Literal["var", "obs"] = "var"
     constant: dict[str, np.ndarray] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        for group, flags in self.constant.items():  # for a network that is taken out of the set
+            self.networks[group].constant = self.nodes[flags]
+
     @property
     def nodes(self) -> pd.Index:
         """The names of the nodes."""
@@ -140,6 +147,12 @@ class NetworkSet:
     def groups(self) -> list[str]:
         """The group labels, in order."""
         return list(self.networks)
+
+    def with_networks(self, networks: dict[str, Network]) -> NetworkSet:
+        """Return a set of networks made from these, in which the same genes are constant."""
+        nodes = next(iter(networks.values())).nodes
+        constant = {group: nodes.isin(self.nodes[flags]) for group, flags in self.constant.items()}
+        return NetworkSet(networks, self.axis, constant)
 
     def constant_in(self, positions: Iterable[int]) -> np.ndarray:
         """Flag the genes that are constant in any of the groups at these positions."""
