@@ -23,8 +23,8 @@ from tests.tools import assert_same, stored
 N_WORKERS = 2
 
 
-@pytest.fixture(scope="module")
-def client():
+@contextmanager
+def local_client():
     # With no dashboard address the scheduler still takes port 8787, which another may hold.
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
@@ -34,10 +34,16 @@ def client():
         yield client
 
 
+@pytest.fixture(scope="module")
+def client():
+    with local_client() as client:
+        yield client
+
+
 @contextmanager
 def on(client):
     """Send the jobs to the cluster, and check that it ran some."""
-    client.wait_for_workers(N_WORKERS)
+    client.wait_for_workers(N_WORKERS, timeout=120)
     with get_task_stream(client) as stream, joblib.parallel_config(backend="dask"):
         yield
     assert sum("_job" in str(task["key"]) for task in stream.data) > 1
@@ -157,7 +163,7 @@ def test_an_error_on_a_worker_arrives_as_it_is(client):
         list(parallel_map(job, range(20)))
 
 
-def test_a_worker_dies_in_mid_run(client, cells, monkeypatch):
+def test_a_worker_dies_in_mid_run(cells, monkeypatch):
     submit, submitted, killed = cluster_module._submit, [], []
 
     def submit_and_kill(client, task, *inputs):
@@ -171,7 +177,7 @@ def test_a_worker_dies_in_mid_run(client, cells, monkeypatch):
         return future
 
     monkeypatch.setattr(cluster_module, "_submit", submit_and_kill)
-    with on(client):
+    with local_client() as client, on(client):  # its own, as the worker may not come back
         found = rewiring(cells.copy())
-    assert killed[0] not in client.run(os.getpid).values()
+        assert killed[0] not in client.run(os.getpid).values()
     assert_same(found, rewiring(cells.copy()), tolerance=0)
