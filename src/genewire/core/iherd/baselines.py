@@ -14,7 +14,7 @@ from genewire.core.iherd.coarsen import coarsen, symmetric
 from genewire.core.iherd.graphs import quotient, sorted_graphs, strengths
 from genewire.core.network import Network
 from genewire.core.parallel import slices, thread_map
-from genewire.core.tiles import dot_rows
+from genewire.core.tiles import dot_rows, gram
 
 Rankings = list[dict[str, np.ndarray]]
 
@@ -35,10 +35,11 @@ def clustering(graph: Any) -> np.ndarray:
 
     The graph is symmetric, with no self-loop.
     """
+    paths = None if sparse.issparse(graph) else gram(graph)  # symmetry halves a dense product
 
     def of_rows(rows: slice) -> np.ndarray:
         edges = graph[rows]
-        closed = (edges @ graph * edges).sum(axis=1)
+        closed = ((edges @ graph if paths is None else paths[rows]) * edges).sum(axis=1)
         square = edges.sum(axis=1) ** 2
         pairs = square - (edges * edges).sum(axis=1)
         return quotient(closed, pairs * (pairs > 1e-9 * square))  # else one edge, or rounding
