@@ -103,7 +103,8 @@ def _pack_array(values: Any) -> dict[str, Any]:
     else:  # pandas' nullable types
         values = values.to_numpy(float, na_value=np.nan)
     if values.dtype.kind in "iu":
-        values = values.astype(np.int32 if np.abs(values).max(initial=0) <= _R_INTEGERS else float)
+        fits = values.min(initial=0) >= -_R_INTEGERS and values.max(initial=0) <= _R_INTEGERS
+        values = values.astype(np.int32 if fits else float, copy=False)
     return {"kind": "array", "values": values, "dtype": dtype}
 
 
@@ -121,4 +122,4 @@ def _only_column(frame: pd.DataFrame) -> np.ndarray:
 
 
 def _texts(names: Any) -> list[str]:
-    return [str(name) for name in list(names)]
+    return list(map(str, names.tolist() if isinstance(names, pd.Index) else names))
