@@ -1,4 +1,7 @@
+import warnings
+
 import anndata as ad
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -170,6 +173,39 @@ def test_stored_networks_give_distances_but_no_permutation_test():
     table = gw.get.table(adata, "compare_skeletons").set_index("gene_set")
     assert_frame_equal(table[["hamming", "spectral"]], expected[["hamming", "spectral"]])
     assert table["pval"].isna().all()
+
+
+def of_networks(adata, density, gene_sets=None):
+    with warnings.catch_warnings(action="ignore", category=GenewireWarning):
+        gw.tl.skeletons(adata, gene_sets, network="network", density=density)
+        gw.tl.compare_skeletons(adata, sample_key=None, density=density)
+    return gw.get.table(adata, "compare_skeletons")
+
+
+def test_a_hub_that_loses_every_edge_is_compared():
+    before = nx.to_numpy_array(nx.wheel_graph(20))
+    adata = gw.from_networks({"a": before, "b": np.pad(before[1:, 1:], (1, 0))})
+    row = of_networks(adata, density=1).iloc[0]
+    assert row[["n_genes", "n_shared", "n_lost", "n_gained"]].tolist() == [20, 19, 19, 0]
+    assert row["hamming"] == pytest.approx(19 / 190)
+
+
+def test_a_gene_that_was_constant_in_a_stored_network_is_left_out():
+    adata = study((30, 30), 2)
+    adata.X[30:] = adata.X[:30]
+    adata.X[30:, 0] = adata.X[30:, SIZE:] = 0
+    with pytest.warns(GenewireWarning, match="constant"):
+        gw.pp.coexpression(adata, "group", power=1)
+    table = of_networks(adata, gene_sets="set", density=0.3).set_index("gene_set")
+    assert table.loc["s0", ["n_genes", "hamming"]].tolist() == [SIZE - 1, 0]
+    assert np.isnan(table.loc["s1", "hamming"])
+
+
+def test_genes_without_edges_on_both_sides_are_no_evidence_of_shared_wiring():
+    ring = nx.to_numpy_array(nx.circulant_graph(12, [1, 2, 3]))
+    other = nx.to_numpy_array(nx.circulant_graph(12, [3, 4, 5]))
+    adata = gw.from_networks({"a": np.pad(ring, (0, 50)), "b": np.pad(other, (0, 50))})
+    assert of_networks(adata, density=1)["pval_shared"].item() > 0.5
 
 
 def test_bad_input_is_named():

@@ -101,16 +101,30 @@ def test_noise_is_flagged(modular):
     assert "no structure" in set(table["stop"])
 
 
-def test_a_constant_gene_keeps_its_place_and_is_never_ranked(modular):
+@pytest.mark.filterwarnings("ignore:.*are constant in group")
+@pytest.mark.parametrize("options", [{}, {"network": "network", "groupby": None, "density": 0.3}])
+def test_a_constant_gene_keeps_its_place_and_is_never_ranked(modular, options):
     modular.X[50:, 3] = 2.5
+    gw.pp.coexpression(modular, "condition", power=1)
     with pytest.warns(GenewireWarning, match="constant.*'g3'"):
-        adata = built(modular)
+        adata = built(modular, **options)
     found = matrix(adata)
     assert not found["g3"].any()
     assert nx.is_connected(nx.from_pandas_adjacency(found.drop(index="g3", columns="g3")))
     gw.tl.skeleton_network(adata, "A/1")
     gw.tl.edge_difference(adata, network="skeleton_network")
     assert gw.get.ranking(adata, "edge_difference").loc["g3", "score"] == 0
+
+
+def test_a_hub_that_loses_every_edge_is_ranked_first():
+    before = nx.to_numpy_array(nx.wheel_graph(20))
+    adata = gw.from_networks({"a": before, "b": np.pad(before[1:, 1:], (1, 0))})
+    with pytest.warns(GenewireWarning, match="unlinked"):
+        gw.tl.skeletons(adata, network="network", density=0.2)
+    gw.tl.skeleton_network(adata, density=0.2)
+    gw.tl.edge_difference(adata, network="skeleton_network")
+    ranking = gw.get.ranking(adata, "edge_difference")
+    assert ranking["score"]["0"] > 2 * ranking["score"].drop("0").max()
 
 
 def test_a_set_that_is_all_constant_has_no_edges(modular):

@@ -18,7 +18,13 @@ from genewire.store.slots import load
 
 TOOL = "tl.skeletons"
 
-_SERIES = {"order": np.int32, "weights": np.float64, "counts": np.int32, "errors": np.float64}
+_SERIES = {
+    "order": np.int32,
+    "weights": np.float64,
+    "counts": np.int32,
+    "errors": np.float64,
+    "constant": np.int32,
+}
 
 
 def skeleton_result(
@@ -94,5 +100,5 @@ class StoredSkeletons:
         network: Network = skeleton.network()
         positions = network.nodes.get_indexer(self.result.nodes)
         network = network.take(positions[positions >= 0])
-        network.constant = network.nodes.intersection(skeleton.isolated)
+        network.constant = network.nodes.intersection(pd.Index(skeleton.genes)[skeleton.constant])
         return network

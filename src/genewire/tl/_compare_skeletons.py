@@ -229,7 +229,9 @@ def _test_expression(job: _Job, source: Any, settings: Settings) -> Outcome:
 
 def _test_networks(job: _Job, source: Any, settings: Settings) -> Outcome:
     genes, comparison, densities = job
-    weights = {group: network_weights(source[group], genes) for group in comparison.groups}
+    constant = {gene for group in comparison.groups for gene in source[group].constant}
+    varying = [gene for gene in genes if gene not in constant]
+    weights = {group: network_weights(source[group], varying) for group in comparison.groups}
     return compare.compare_weights(list(comparison.sides(weights)), densities, settings)
 
 

@@ -207,7 +207,8 @@ def _from_network(
 ) -> Skeleton:
     genes, group = job
     matrix, rng = network_weights(networks[group], genes), np.random.default_rng([seed, 1 + group])
-    return Skeleton.of_weights(genes, matrix, sparsifier, rng).at(density)
+    constant = pd.Index(genes).isin(networks[group].constant)
+    return Skeleton.of_weights(genes, matrix, constant, sparsifier, rng).at(density)
 
 
 def _stored_networks(

@@ -83,11 +83,9 @@ def compare_weights(
     sides: list[np.ndarray], densities: tuple[float, float], settings: Settings
 ) -> Outcome:
     """Compare the skeletons of two given networks, which have no rows to permute."""
-    linked = np.all([weights.any(axis=0) for weights in sides], axis=0)
-    if linked.sum() < MIN_GENES:
-        return Outcome({"n_genes": int(linked.sum())})
+    if len(sides[0]) < MIN_GENES:
+        return Outcome({"n_genes": len(sides[0])})
     rng = np.random.default_rng(settings.seed)
-    sides = [weights[np.ix_(linked, linked)] for weights in sides]
     return _outcome(_sparsify(sides, densities, settings.sparsifier, rng), [], settings, rng)
 
 

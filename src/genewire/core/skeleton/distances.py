@@ -58,8 +58,12 @@ def distance(a: Graph, b: Graph, metric: str) -> float:
 
 
 def shared_by_chance(a: Graph, b: Graph, n_draws: int, rng: np.random.Generator) -> list[int]:
-    """Count the shared edges again and again, with the genes of one graph relabelled at random."""
-    n, adjacency = len(a.weights), a.adjacency()
-    first, second = np.divmod(b.edges, n)
-    relabellings = (rng.permutation(n) for _ in range(n_draws))
+    """Count the shared edges again and again, with the genes of one graph relabelled at random.
+
+    Genes without a weight in either take no part, or they would make any overlap look large.
+    """
+    linked = np.flatnonzero(a.weights.any(axis=0) | b.weights.any(axis=0))
+    adjacency = a.adjacency()[np.ix_(linked, linked)]
+    first, second = np.searchsorted(linked, np.divmod(b.edges, len(b.weights)))
+    relabellings = (rng.permutation(len(linked)) for _ in range(n_draws))
     return [int(adjacency[to[first], to[second]].sum()) for to in relabellings]

@@ -39,6 +39,8 @@ class Skeleton:
         The number of pairs that outweigh shuffled data, or -1 if they were not counted.
     counts, errors
         Falling numbers of edges and the median prediction error at each, if it was taken.
+    constant
+        The positions of the genes that have no edges because they did not vary.
     """
 
     genes: list[str]
@@ -50,14 +52,21 @@ class Skeleton:
     above_noise: int = -1
     counts: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     errors: np.ndarray = field(default_factory=lambda: np.empty(0))
+    constant: np.ndarray = field(default_factory=lambda: np.empty(0, int))
 
     @classmethod
     def of_weights(
-        cls, genes: list[str], weights: np.ndarray, sparsifier: str, rng: np.random.Generator
+        cls,
+        genes: list[str],
+        weights: np.ndarray,
+        constant: np.ndarray,
+        sparsifier: str,
+        rng: np.random.Generator,
     ) -> Skeleton:
-        """Put a graph's edges in order, keeping them all."""
+        """Put a graph's edges in order, keeping them all. `constant` has a flag for each gene."""
         order, fewest = removal_order(weights, sparsifier, rng)
-        return cls(genes, order, weights.ravel()[order], fewest, len(order))
+        flagged = np.flatnonzero(constant)
+        return cls(genes, order, weights.ravel()[order], fewest, len(order), constant=flagged)
 
     @classmethod
     def of_values(
@@ -74,13 +83,13 @@ class Skeleton:
         The first seed shuffles the baseline and the second draws edges.
         """
         scores = to_scores(values, method)
-        weights = to_weights(scores)
-        whole = cls.of_weights(genes, weights, sparsifier, np.random.default_rng(seeds[1]))
+        weights, varies = to_weights(scores), scores.any(axis=0)
+        whole = cls.of_weights(genes, weights, ~varies, sparsifier, np.random.default_rng(seeds[1]))
         if not isinstance(stop, str):
             return whole.at(stop)
         if not len(whole.order):
             return replace(whole, stop="no structure", above_noise=0)
-        n = int(scores.any(axis=0).sum())
+        n = int(varies.sum())
         counts = stopping.edge_counts(n, len(whole.order))
         z_scores = scores if method == "pearson" else to_scores(values, "pearson")
         errors = stopping.prediction_errors(z_scores, whole.order, counts)
