@@ -208,6 +208,24 @@ def test_genes_without_edges_on_both_sides_are_no_evidence_of_shared_wiring():
     assert of_networks(adata, density=1)["pval_shared"].item() > 0.5
 
 
+@pytest.mark.parametrize(
+    "change", [{"mask_var": np.arange(24) < 20}, {"groupby": "batch"}, {"power": 3}]
+)
+def test_skeletons_of_networks_that_have_since_changed_are_refused(change):
+    adata, first = study((30, 30), 2), {"groupby": "group", "power": 2}
+    adata.obs["batch"] = ["x", "y"] * 30
+    gw.pp.coexpression(adata, **first)
+    expected = of_networks(adata, 0.3)
+    gw.pp.coexpression(adata, **first | change)
+    with pytest.raises(InputError, match=r"have changed.*Run gw\.tl\.skeletons again"):
+        gw.tl.compare_skeletons(adata, sample_key=None)
+    adata = adata[::-1, ::-1].copy()
+    gw.pp.coexpression(adata, **first)
+    with pytest.warns(GenewireWarning, match="no samples to permute"):
+        gw.tl.compare_skeletons(adata, sample_key=None, density=0.3)
+    assert_frame_equal(gw.get.table(adata, "compare_skeletons"), expected)
+
+
 def test_bad_input_is_named():
     adata = study((20, 20), 2)
     with pytest.raises(MissingError, match=r"Run gw\.tl\.skeletons first"):

@@ -11,6 +11,7 @@ import pandas as pd
 from genewire import store
 from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.errors import (
+    InputError,
     MissingError,
     as_list,
     check_between,
@@ -19,6 +20,7 @@ from genewire.core.errors import (
     preview,
     warn,
 )
+from genewire.core.network import Network
 from genewire.core.parallel import parallel_map, slices
 from genewire.core.seeds import draw_seed
 from genewire.core.significance.design import Design
@@ -36,6 +38,8 @@ _Job = tuple[list[str], Comparison, tuple[float, float]]
 _COLUMNS = [*METRICS, "null_mean", "n_genes", "n_shared", "n_gained", "n_lost"]
 _MIN_ROWS = 5
 _FEW_DROPOUTS = 0.01
+# Of weights that are computed anew from a factor in single precision.
+_ROUNDING = 1e-4
 
 
 def compare_skeletons(
@@ -133,8 +137,7 @@ def compare_skeletons(
         test, source = _test_expression, _rows(data, stored, sets, comparisons, sample_key)
         deep = not data.is_metacells and source[0].dropouts() <= _FEW_DROPOUTS
     else:
-        networks = store.load_networks(data, made["network"]).networks
-        test, source = _test_networks, [networks[group] for group in stored.groups]
+        test, source = _test_networks, _source_networks(data, stored, found)
         deep = False
         warn(
             "These skeletons come from stored networks, which have no samples to permute, so "
@@ -187,8 +190,33 @@ def _require_feasible(sets: dict[str, list[str]], stored: StoredSkeletons, repea
     if gone := sorted(set().union(*sets.values()).difference(stored.result.nodes)):
         raise MissingError(
             f"These genes of the skeletons are no longer in the object: {preview(gone)}. "
-            "Run tl.skeletons again."
+            "Run gw.tl.skeletons again."
         )
+
+
+def _source_networks(
+    data: store.Dataset, stored: StoredSkeletons, found: dict[str, dict[str, Skeleton]]
+) -> list[Network]:
+    """Return each group's network, if it is still the one that its skeletons were made from."""
+    key = stored.result.params["network"]
+    networks = store.load_networks(data, key).networks
+    if not all(
+        group in networks and _is_made_from(skeleton, networks[group])
+        for by_group in found.values()
+        for group, skeleton in by_group.items()
+    ):
+        raise InputError(
+            f"The networks {key!r} have changed since these skeletons were made. "
+            "Run gw.tl.skeletons again."
+        )
+    return [networks[group] for group in stored.groups]
+
+
+def _is_made_from(skeleton: Skeleton, network: Network) -> bool:
+    if network.directed or not set(skeleton.genes).issubset(network.nodes):
+        return False
+    before, now = skeleton.complete(), network_weights(network, skeleton.genes)
+    return np.allclose(now, before, rtol=0, atol=_ROUNDING * before.max())
 
 
 def _rows(
