@@ -296,6 +296,14 @@ def test_round_trip(clustered, tmp_path, suffix):
             pd.testing.assert_frame_equal(read(again, key), expected, check_index_type=False)
 
 
+@pytest.mark.parametrize("read", [gw.tl.radial_clusters, gw.pl.poincare])
+def test_renamed_genes_are_not_taken_for_dropped_ones(clustered, read):
+    adata = clustered.copy()
+    adata.var = adata.var.rename(index={"7": "seven"})
+    with pytest.raises(InputError, match=r"'seven'.*run gw\.tl\.latent_geometry again"):
+        read(adata)
+
+
 @pytest.mark.filterwarnings("ignore:::mudata")
 def test_views_and_mudata(clustered):
     view = clustered[:, :150]

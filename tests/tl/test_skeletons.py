@@ -160,6 +160,16 @@ def test_skeletons_follow_sliced_genes(modular):
     assert_frame_equal(matrix(adata[:, :0:-1]), expected)
 
 
+def test_renamed_genes_are_refused_unless_they_are_in_no_set(modular):
+    adata = built(modular)
+    expected = matrix(adata)
+    adata.var = adata.var.rename(index={"g59": "in no set"})
+    assert_frame_equal(matrix(adata), expected)
+    adata.var = adata.var.rename(index={"g1": "G1"})
+    with pytest.raises(InputError, match=r"changed since.*'G1'.*run gw\.tl\.skeletons again"):
+        matrix(adata)
+
+
 @pytest.mark.filterwarnings("ignore:::mudata", "ignore:The inplace keyword")
 def test_views_and_modalities(modular):
     expected = matrix(built(modular))

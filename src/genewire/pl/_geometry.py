@@ -19,6 +19,7 @@ from genewire.get._results import load_result, rows_of
 from genewire.pl._axes import GAINED, LOST, MUTED, SWITCHED, finish, literal, new_axes, side_legend
 from genewire.pl._labels import place_labels
 from genewire.pl._nodes import scatter_nodes, shown_names
+from genewire.store.renaming import require_same_names
 
 # A curved fit often ends flat, so the Euclidean line is wide enough to show beneath it.
 _STYLES: dict[str, dict[str, Any]] = {
@@ -109,6 +110,7 @@ def poincare(
     if "hyperbolic_2" not in result.arrays[group]:
         raise InputError("The disc needs 2 dimensions. Run gw.tl.latent_geometry with 2 in dims=.")
     ball = pd.DataFrame(result.arrays[group]["hyperbolic_2"], result.nodes).dropna()
+    require_same_names(result, ball.index, edges[["source", "target"]].melt()["value"])
     points = from_ball(ball.to_numpy(), -1)
     shrink = min(1, 3 / np.quantile(points.radii, 0.9))
     disc = points._replace(curvature=-(shrink**2)).coordinates()

@@ -13,6 +13,7 @@ from genewire.core.network import Network
 from genewire.core.skeleton.model import Skeleton
 from genewire.store.dataset import Dataset
 from genewire.store.rankings import pick_label
+from genewire.store.renaming import require_same_names
 from genewire.store.result import Result
 from genewire.store.slots import load
 
@@ -46,7 +47,8 @@ def skeleton_result(
         info[series] = np.concatenate(parts, dtype=dtype)
         info[f"{series}_starts"] = np.cumsum([0, *map(len, parts)])
     tables = {"skeletons": table, "genes": pd.DataFrame(members, columns=["gene_set", "gene"])}
-    return Result(TOOL, nodes, params, axis, tables=tables, info=info)
+    used = nodes[nodes.isin(tables["genes"]["gene"])]
+    return Result(TOOL, used, params, axis, tables=tables, info=info)
 
 
 @dataclass
@@ -60,7 +62,9 @@ class StoredSkeletons:
         """Read the result under `key`, unless the caller is about to write over it."""
         if writing_to == key:
             raise InputError(f"key_added={key!r} would replace the skeletons. Choose another.")
-        return cls(load(data, key, TOOL))
+        result = load(data, key, TOOL)
+        require_same_names(result, result.nodes, result.tables["genes"]["gene"])
+        return cls(result)
 
     @property
     def gene_sets(self) -> list[str]:

@@ -18,6 +18,7 @@ from genewire.core.geometry.graphs import from_edges
 from genewire.core.graphlets.clustering import spectral_clusters
 from genewire.core.network import SparseNetwork
 from genewire.core.seeds import draw_seed
+from genewire.store.renaming import require_same_names
 
 _ENDS = ["source", "target"]
 
@@ -128,6 +129,7 @@ def _read_embedding(
     }
     nodes = pd.DataFrame(radii, index=source.nodes).dropna().sort_index()
     edges = source.tables["edges"].query("group == @group")
+    require_same_names(source, nodes.index, edges[_ENDS].melt()["value"])
     edges = edges.assign(**{end: nodes.index.get_indexer(edges[end]) for end in _ENDS})
     edges = edges[(edges[_ENDS] >= 0).all(axis=1)]
     if edges.empty:
