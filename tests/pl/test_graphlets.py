@@ -43,6 +43,13 @@ def test_bars_and_heat_map_show_the_tables(adata, key, measure):
     assert image.ravel().tolist() == gw.get.table(adata, key, name="overlap")["jaccard"].tolist()
 
 
+@pytest.mark.parametrize(
+    ("key", "what"), [("compare_clusterings", "enriched terms"), ("compare_diffusions", "top 20")]
+)
+def test_the_title_says_what_overlaps(adata, key, what):
+    assert gw.pl.operator_overlap(adata, key=key).get_title().endswith(f"overlap of the {what}")
+
+
 def test_correlation_matrix(adata):
     image = gw.pl.graphlet_correlations(adata).images[0].get_array()
     stored = gw.get.table(adata, "graphlet_distance", name="correlations").iloc[:, 2:]

@@ -146,7 +146,7 @@ def operator_overlap(
     names = list(dict.fromkeys(pairs["first"]))
     matrix = pairs.pivot(index="first", columns="second", values="jaccard").loc[names, names]
     ax = _heat_map(ax, matrix, "Jaccard index", cmap="Blues", vmin=0)
-    what = f"top {result.params['top']}" if "top" in result.params else "enriched terms"
+    what = f"top {result.params['n_top']}" if "n_top" in result.params else "enriched terms"
     ax.set(title=f"{literal(group)}: overlap of the {what}")
     ax.tick_params("x", rotation=90)
     return finish(ax, show)
