@@ -62,6 +62,13 @@ def test_panels_share_a_layout_and_mark_changed_edges(adata):
         gw.pl.skeletons(adata, NAME, ax=left)
 
 
+def test_a_gene_that_was_dropped_keeps_its_own_name(adata):
+    rest = adata[:, 1:].copy()
+    rest.var["symbol"] = rest.var_names.str.upper()
+    left, _ = gw.pl.skeletons(rest, gene_symbols="symbol")
+    assert {"g0", "G1", "G47"} < {text.get_text() for text in left.texts}
+
+
 def test_upset_counts_each_combination_of_comparisons(modular):
     table = pd.DataFrame(
         {

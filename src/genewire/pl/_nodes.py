@@ -20,7 +20,7 @@ def shown_names(
     data: store.Dataset, nodes: pd.Index, gene_symbols: str | None, axis: str = "var"
 ) -> list[str]:
     """Return the genes' symbols, or their own names where they have none."""
-    symbols = nodes if gene_symbols is None else data.column(gene_symbols, axis)[nodes]
+    symbols = nodes if gene_symbols is None else data.column(gene_symbols, axis).reindex(nodes)
     return [str(n if pd.isna(symbol) else symbol) for n, symbol in zip(nodes, symbols, strict=True)]
 
 
