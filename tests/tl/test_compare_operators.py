@@ -61,7 +61,15 @@ def test_unique_terms_are_those_of_one_operator(operators):
     assert row["unique_terms"] == row["terms"] >= 4
 
 
-@pytest.mark.parametrize("known", ["known", [*GENES[:30], "absent"]])
+@pytest.mark.parametrize(
+    "known",
+    [
+        "known",
+        [*GENES[:30], "absent"],
+        np.arange(120) < 30,
+        pd.Series(np.arange(120) < 30, GENES)[::-1],
+    ],
+)
 def test_diffusions_against_known_genes(operators, known):
     adata = gw.tl.compare_diffusions(operators, known, n_top=25, copy=True)
     row = gw.get.table(adata, "compare_diffusions").iloc[0]
@@ -84,5 +92,7 @@ def test_refusals(operators):
         gw.tl.compare_diffusions(operators, keys="clusters_G0")
     with pytest.raises(InputError, match="it marks 120"):
         gw.tl.compare_diffusions(operators, GENES)
+    with pytest.raises(InputError, match="each of the 120 nodes; got 2"):
+        gw.tl.compare_diffusions(operators, [True, False])
     with pytest.raises(InputError, match="gene_symbols"):
         gw.tl.compare_clusterings(operators, {"upper": np.char.upper(GENES[:20])})

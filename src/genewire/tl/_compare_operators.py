@@ -140,8 +140,8 @@ def compare_diffusions(
     adata
         An object with results of `tl.diffusion`.
     known
-        The genes that should rank high: their names, or a Boolean `.var` column. Without them,
-        only the overlap is measured.
+        The genes that should rank high: their names, a Boolean `.var` column or a Boolean array.
+        Without them, only the overlap is measured.
     keys, gene_symbols, key_added, mod, copy
         As in `tl.compare_clusterings`.
     n_top
@@ -226,6 +226,8 @@ def _known_nodes(
         if not column.dropna().isin([0, 1]).all():
             raise InputError(f"known must be gene names or a Boolean column; {known!r} is neither.")
         truth = column.isin([1]).to_numpy()
+    elif pd.api.types.infer_dtype(as_list(known)) == "boolean":
+        truth = _by_name(known, data.names(axis)).reindex(nodes).isin([1]).to_numpy()
     else:
         members = match_gene_sets(data, {"known": known}, nodes, gene_symbols)["known"]
         truth = np.isin(np.arange(len(nodes)), members)
@@ -235,6 +237,16 @@ def _known_nodes(
         )
     logger.info("%d known genes are in the network.", truth.sum())
     return truth
+
+
+def _by_name(mask: Any, names: pd.Index) -> pd.Series:
+    if isinstance(mask, pd.Series) and mask.index.dtype.kind == "O":
+        return mask
+    if len(flags := as_list(mask)) != len(names):
+        raise InputError(
+            f"known must have a Boolean for each of the {len(names):,} nodes; got {len(flags):,}."
+        )
+    return pd.Series(flags, names)
 
 
 def _accuracy(run: _Run, truth: np.ndarray, best: np.ndarray) -> dict[str, Any]:
