@@ -23,7 +23,7 @@ from genewire.core.tiles import dot_rows
 _PROGRAMMES = 30
 # The share of the error rate that pattern, strength and row each get.
 _SHARES = np.array([0.65, 0.33, 0.02])
-# A gene is a driver above this score. Those close to the best of a round are taken with it.
+# A gene is a driver above this score. Those close to the largest of a round are taken with it.
 _DRIVER, _CLOSE = 3.0, 0.8
 
 
@@ -111,7 +111,11 @@ class Scorer:
         return np.array([self._peel(splits.start + at, p) for at, p in enumerate(patterns)])
 
     def _peel(self, split: int, pattern: np.ndarray) -> np.ndarray:
-        """Score the strongest genes first, and take their edges out of every other gene's row."""
+        """Score the most changed genes first, and take their edges out of every other gene's row.
+
+        They go by the size of the change. In a large study, a bystander's small change can be
+        more significant than its driver's, which varies more between donors.
+        """
         contrast = self._influence.contrasts[split]
         m = len(contrast) - 1
         inflation = self._influence.moments.inflation**2 if split == 0 else 1
@@ -130,10 +134,11 @@ class Scorer:
             ]
             combined = np.logaddexp.reduce(np.log(_SHARES)[:, None] - tails) / np.log(10)
             scores[waiting] = combined[waiting]
-            cut = max(_DRIVER, _CLOSE * combined[waiting].max(initial=0))
-            drivers = np.flatnonzero(waiting & (combined >= cut))
+            drivers = np.flatnonzero(waiting & (combined >= _DRIVER))
             if not len(drivers):
                 return np.maximum(scores, 0)
+            sizes = between[0, drivers] * between[2, drivers]
+            drivers = drivers[sizes >= _CLOSE * sizes.max()]
             waiting[drivers] = False
             for gene in drivers.tolist():
                 edges = self._influence.edges(gene)
