@@ -30,3 +30,14 @@ def test_a_large_dask_chunk_is_not_made_again_for_each_block(monkeypatch):
     lazy = lazy.map_blocks(lambda chunk: made.append(len(chunk)) or chunk, meta=matrix[:0])
     np.testing.assert_array_equal(Expression.of(lazy).to_numpy(), matrix)
     assert made == [10_240, 9760]
+
+
+def test_blocks_hold_each_entry_once_and_leave_the_matrix_alone():
+    matrix = sparse.csr_matrix(([1.0, 2, 3], [1, 0, 1], [0, 3]), (1, 2))
+    ((_, block),) = Expression.of(matrix).blocks()
+    assert (block.data.tolist(), matrix.data.tolist()) == ([2, 4], [1, 2, 3])
+
+
+def test_half_precision_is_widened_for_scipy():
+    ((_, block),) = Expression.of(np.eye(2, dtype=np.float16)).blocks()
+    assert sparse.csr_array(block).sum() == 2

@@ -63,7 +63,7 @@ class Expression:
                 continue
             # SciPy copies listed rows several times as fast as a slice of them.
             block = source[self.rows[part] if sparse.issparse(source) else span]
-            block = sparse.csr_array(block) if sparse.issparse(block) else np.asarray(block)
+            block = _canonical(block)
             if part.stop - part.start < block.shape[0]:
                 block = block[self.rows[part] - span.start]
             yield part, block if every_column else block[:, self.columns]
@@ -108,6 +108,16 @@ class _DaskRows:
             self.held = self.array[self.start : self.stop].compute()
             self.held = self.held.tocsr() if sparse.issparse(self.held) else self.held
         return self.held[span.start - self.start : span.stop - self.start]
+
+
+def _canonical(block: Any) -> Any:
+    """Return a block in a form that SciPy and numba take, with each entry once."""
+    if not sparse.issparse(block):
+        block = np.asarray(block)
+        return block.astype(np.float32) if block.dtype == np.float16 else block
+    block = sparse.csr_array(block)
+    block.sum_duplicates()
+    return block
 
 
 def are_counts(values: np.ndarray) -> bool:

@@ -136,7 +136,6 @@ def _nonzero_by_gene(expression: Expression, method: str) -> sparse.csc_array:
     stacked = sparse.vstack(parts, format="csr")
     parts.clear()
     matrix = stacked.tocsc()
-    matrix.sum_duplicates()
     matrix.eliminate_zeros()
     return matrix
 

@@ -72,7 +72,6 @@ def _blocks(
     """Yield checked blocks in one form, so that the result does not depend on the storage."""
     for part, block in progress(counts.blocks(), label):
         block = sparse.csr_array(block)
-        block.sum_duplicates()
         if not are_counts(block.data):
             first, last = counts.rows[part][[0, -1]]
             raise InputError(
