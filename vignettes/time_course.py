@@ -65,7 +65,8 @@ gw.pl.iherd_distances(adata, comparison="24 vs 0", show=True)
 # ## Can we believe it?
 #
 # For p-values, give `tl.rewiring` the cells, not the metacells. There are no replicate cultures
-# here, so a difference between times may also be one between plates.
+# here, so a difference between times may also be one between plates. These values are not counts
+# either, so a gene that only rises or falls can be called too.
 
 # %%
 gw.tl.rewiring(adata, "hours", groups=["0", "24"], sample_key=None, counts=False)

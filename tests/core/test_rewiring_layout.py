@@ -23,7 +23,7 @@ ALIKE = np.zeros_like(ROW)
 def test_thinnings_are_averaged_only_where_unequal_noise_does_no_harm(
     groups, samples, strata, averaged
 ):
-    rows = Rows(groups.astype(int), samples, strata, np.empty((len(ROW), 0)))
+    rows = Rows(groups.astype(int), samples, strata, strata, np.empty((len(ROW), 0)))
     comparison = Comparison("", int(groups.max()), tuple(range(int(groups.max()))))
     layout = Layout.of(rows, comparison, 96, np.random.default_rng(0))
     assert (layout.thinnings > 1) == averaged

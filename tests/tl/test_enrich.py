@@ -23,6 +23,7 @@ def ranked(scores=FALLING, arrays=None, **others):
     adata = ad.AnnData(var=pd.DataFrame(index=GENES))
     columns = {"b vs a": {"score": scores}, **others}
     result = store.Result("tl.test", GENES, columns=columns, arrays=arrays or {})
+    result.tables["design"] = pd.DataFrame({"comparison": ["b vs a"], "n_genes": len(GENES)})
     store.save(store.Dataset(adata), "rewiring", result)
     return adata
 

@@ -174,6 +174,8 @@ class Dataset:
         others = sorted(set(self.adata.layers) - {None, layer}, key=str)
         holding = [name for name in others if self.expression(name).holds_counts()]
         where = ".X" if layer is None else f"Layer {layer!r}"
+        if (raw := self.adata.raw) is not None and Expression.of(raw.X).holds_counts():
+            otherwise = "They are in .raw: pass adata.raw.to_adata()."
         return InputError(
             f"{where} does not hold raw counts (whole numbers, none negative or missing). "
             f"Pass layer=; layers with counts: {preview(holding, 20)}. {otherwise}".strip()

@@ -181,6 +181,7 @@ class _RankingTest:
         if self.method == "permutation":
             from genewire.core.significance.sets import permutation_test
 
+            _require_all_genes(source, label, len(kept))
             found = permutation_test(scores, source.arrays[label]["null"][kept], members)
         elif self.method == "gsea":
             found = enrichment.preranked_test(scores, members, self.n_permutations, int(self.seed))
@@ -193,6 +194,16 @@ class _RankingTest:
         question = _CHANGED if self.method == "permutation" else _RANKS_HIGH
         found |= {"padj": adjust(found["pval"]), "question": question}
         return _table(label, sets, source.nodes[kept], found)
+
+
+def _require_all_genes(source: store.Result, label: str, n_kept: int) -> None:
+    """Genes that were picked by their result would beat their own permutations."""
+    n_tested = source.tables["design"].set_index("comparison")["n_genes"][label]
+    if n_kept < n_tested:
+        raise InputError(
+            f"The object has only {n_kept:,} of the {n_tested:,} genes that were tested, which "
+            "are the background. Use the whole object."
+        )
 
 
 def _cluster_tables(

@@ -19,7 +19,7 @@ from genewire.core.rewiring.survey import NotCountsError
 from genewire.core.seeds import draw_seed
 from genewire.tl._within import in_subset, load_subsets, report_dropped
 
-_OTHERWISE = "For microarrays, proteomics and other values on a log scale, pass counts=False."
+_OTHERWISE = "For microarrays and proteomics pass counts=False. Single cells need their counts."
 
 
 def rewiring(
@@ -67,10 +67,12 @@ def rewiring(
         An `.obs` column, such as cell type, for each of whose values the test is run apart.
         Values with too little data are skipped, with a warning.
     covariates
-        `.obs` columns to regress out. A categorical one also evens out composition, so that a
-        shift in cell-type shares is not taken for rewiring.
+        `.obs` columns to adjust for. A categorical one also evens out composition, so that a
+        shift in cell-type shares is not taken for rewiring. One that describes samples, such as
+        batch or age, may have an effect of its own on the correlations.
     counts
-        False for values that are already normalised and on a log scale.
+        False for normalised values on a log scale, such as microarrays. They cannot be thinned,
+        so in single cells a change of depth or level then looks like rewiring.
     method
         "drivers" tells rewired genes from their partners. The name of any ranker of networks,
         such as "node2vec2rank" or "iherd", gives that ranker p-values.
@@ -121,6 +123,11 @@ def rewiring(
     )
     conditions, samples = data.groups(groupby, groups), data.samples(sample_key)
     expression = data.counts(layer, otherwise=_OTHERWISE) if counts else data.expression(layer)
+    if not counts and expression.holds_counts():
+        raise InputError(
+            "These values are raw counts, whose correlations follow depth unless it is "
+            "equalised. Leave out counts=False."
+        )
     comparisons = plan_comparisons(conditions.labels, strategy, reference)
     known = pd.DataFrame({name: data.column(name) for name in as_list(covariates)})
     subsets = load_subsets(data, groupby, within)
@@ -131,13 +138,17 @@ def rewiring(
         chosen = in_subset(conditions, subsets, subset)
         if within is not None:
             comparison = replace(comparison, name=f"{subsets.labels[subset]}: {comparison.name}")
+        notes: list[str] = []
         try:
             used, rows, notes = encode_rows(chosen, comparison, samples, known)
             outcomes[comparison] = analyse(expression.take(used), names, rows, comparison, settings)
         except NotCountsError:
             raise data.not_counts(layer, _OTHERWISE) from None
         except InputError as error:
-            if within is None or isinstance(error, MemoryError):
+            if isinstance(error, MemoryError):
+                raise
+            error.args = (" ".join([*notes, str(error)]),)  # rows left out may be the cause
+            if within is None:
                 raise
             notes = [f"Skipped. {error}"]
         else:

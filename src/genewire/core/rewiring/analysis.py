@@ -14,7 +14,6 @@ from genewire.core.parallel import parallel_map, slices
 from genewire.core.rewiring import drivers, pairs, rankers
 from genewire.core.rewiring.influence import Influence
 from genewire.core.rewiring.layout import Layout, Rows
-from genewire.core.rewiring.moments import Moments
 from genewire.core.rewiring.residuals import (
     SCALE,
     Preparation,
@@ -31,6 +30,8 @@ MIN_GENES = 5
 # Depth is measured on at least this many genes, so that no few genes set it.
 _DEPTH_GENES = 500
 _MAX_SAMPLES = 128
+# With more zeros than this, values that are not counts still depend on depth.
+_DROPOUTS = 0.1
 _UNTESTED = {
     "score": 0.0,
     "pval": 1.0,
@@ -94,7 +95,8 @@ def analyse(
     )
     design = layout.design
     splits = np.vstack([design.observed, design.permutations(settings.n_permutations, rng)])
-    scores, found = _score(moments, splits, preparation, settings)
+    exhaustive, splits = len(splits) == design.n_splits, splits[layout.tells(splits)]
+    scores, found = _score(Influence(moments, layout, splits), splits, preparation, settings)
 
     tested, n_tested = names[varying], int(moments.varies.sum())
     test = rows.groups == comparison.test
@@ -110,7 +112,7 @@ def analyse(
         "n_samples": len(test) if rows.samples is None else rows.samples.max() + 1,
         "n_genes": n_tested,
         "n_permutations": len(splits) - 1,
-        "exhaustive": len(splits) == design.n_splits,
+        "exhaustive": exhaustive,
     }
     untested = {"are constant in a group": names[table.index[table["constant"]]]}
     if settings.mask is None:
@@ -120,6 +122,12 @@ def analyse(
         for why, out in untested.items()
         if len(out)
     ]
+    if not settings.counts and (zeros := survey.zero_share(varying)) > _DROPOUTS:
+        notes.append(
+            f"{zeros:.0%} of the values are zero, as in single cells. Without counts, depth and "
+            "expression level cannot be equalised, and a change in either is called as rewiring. "
+            "Use raw counts if you have them."
+        )
     return Outcome(
         table,
         pd.DataFrame(scores[1:].T, index=varying).reindex(genes, fill_value=0),
@@ -179,10 +187,10 @@ def _prepare(
 
 
 def _score(
-    moments: Moments, splits: np.ndarray, preparation: Preparation, settings: Settings
+    influence: Influence, splits: np.ndarray, preparation: Preparation, settings: Settings
 ) -> tuple[np.ndarray, list[pairs.GenePairs]]:
     """Return splits x genes scores, and what each gene's edges show."""
-    influence, n_jobs = Influence(moments, splits), settings.n_jobs
+    moments, n_jobs = influence.moments, settings.n_jobs
     programmes = drivers.Programmes.of(moments) if settings.method == "drivers" else None
     parts = slices(len(moments.varies), 128)
     shared = influence, programmes, preparation

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genewire.core.rewiring.layout import Layout
 from genewire.core.rewiring.moments import Moments
 
 # The sampling theory of a correlation counts as this many units in its estimated variance.
@@ -39,7 +40,7 @@ class Edges(NamedTuple):
 
 
 class Influence:
-    """Each unit's influence on the pooled correlations, with donors and strata taken out.
+    """Each unit's influence on the pooled correlations, with donors and covariates taken out.
 
     Attributes
     ----------
@@ -51,11 +52,10 @@ class Influence:
         2 x units: turns products into the reference side's and the test side's correlations.
     """
 
-    def __init__(self, moments: Moments, splits: np.ndarray):
+    def __init__(self, moments: Moments, layout: Layout, splits: np.ndarray):
         self.moments = moments
         design, roots = moments.design, np.sqrt(moments.precision)
-        pools = np.column_stack([np.isin(design.movers, pool) * roots for pool in design.pools])
-        basis = np.linalg.qr(pools, mode="complete")[0][:, pools.shape[1] :].T
+        basis = layout.free_contrasts(roots)
         contrasts = (splits * roots) @ basis.T
         self.contrasts = (contrasts / np.linalg.norm(contrasts, axis=1)[:, None]).astype(np.float32)
         self.whiten = (basis * roots / moments.mass).astype(np.float32)

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import linalg, sparse
 
 from genewire.core.comparisons import Comparison
 from genewire.core.errors import InputError
+from genewire.core.rewiring.codes import count, cross, recode
 from genewire.core.significance.design import Design
 
 # Up to this many independent rows are exchanged one by one.
@@ -32,6 +34,8 @@ class Rows:
         The donor, or None if rows are independent.
     strata
         The combination of categorical covariates.
+    fixed
+        The combination of those that no sample cuts across. Permutations stay within it.
     covariates
         Rows x terms to regress out: numeric covariates, and indicators of categorical ones.
     """
@@ -39,6 +43,7 @@ class Rows:
     groups: np.ndarray
     samples: np.ndarray | None
     strata: np.ndarray
+    fixed: np.ndarray
     covariates: np.ndarray
 
 
@@ -64,6 +69,9 @@ class Layout:
         Row weights that give both sides one composition.
     covariates
         Rows x terms to regress out, with an intercept for each group.
+    traits
+        Units x terms: the covariates that describe samples more than rows, such as batch or age.
+        A fit within a sample cannot see them, so they are taken out of the contrast.
     thinnings
         How many thinned copies of the rows may be averaged.
     """
@@ -76,6 +84,7 @@ class Layout:
     levels: np.ndarray
     weights: np.ndarray
     covariates: np.ndarray
+    traits: np.ndarray
     thinnings: int
 
     @classmethod
@@ -83,31 +92,59 @@ class Layout:
         cls, rows: Rows, comparison: Comparison, max_units: int, rng: np.random.Generator
     ) -> Layout:
         """Plan for rows that all take part in the comparison."""
-        n, groups = len(rows.groups), _recode(rows.groups)
+        n, groups = len(rows.groups), recode(rows.groups)
         few = n <= FEW_ROWS
         samples = np.arange(n) if rows.samples is None else rows.samples
-        # Strata restrict the permutations, unless samples cut across them.
-        whole = _count(_cross(samples, rows.strata)) == _count(samples)
-        fixed = rows.strata if whole else np.zeros(n, int)
-        design = Design.of(rows.groups, comparison, rows.samples, fixed)
+        design = Design.of(rows.groups, comparison, rows.samples, rows.fixed)
         kind, own = design.kind, design.units
 
         terms = 3 + rows.covariates.shape[1]
         large = np.median(np.bincount(own)) >= max(2 * _ROWS_PER_TERM, 3 * terms)
         separate = np.bincount(groups).min() >= _ROWS_PER_TERM * terms
         fits = own if large else groups if separate else np.zeros(n, int)
-        if not few and _count(own) > max_units:
-            batches = _deal(samples, groups, fixed, max_units / _count(own), rng)
-            design = Design.of(rows.groups, comparison, batches, fixed)
-        covariates = np.column_stack([np.eye(_count(groups))[groups], rows.covariates])
+        if not few and count(own) > max_units:
+            batches = _deal(samples, groups, rows.fixed, max_units / count(own), rng)
+            design = Design.of(rows.groups, comparison, batches, rows.fixed)
+        covariates = np.column_stack([np.eye(count(groups))[groups], rows.covariates])
         if n - np.linalg.matrix_rank(covariates[:10_000]) < 6:
             raise InputError(f"{n} observations are too few for these covariates. Drop some.")
         test = rows.groups == comparison.test
         weights = _balance(rows.strata, test, own if large else groups)
         levels = np.zeros(n, int) if few else rows.strata
-        pieces = _cross(design.units, fits)
+        pieces = cross(design.units, fits)
+        of_samples = _of_samples(rows.covariates, own, weights) & (rows.samples is not None)
+        traits = _means(rows.covariates[:, of_samples], design.units, weights)
         thinnings = _thinnings(kind, groups, rows.strata)
-        return cls(design, kind, groups, pieces, fits, levels, weights, covariates, thinnings)
+        layout = cls(
+            design, kind, groups, pieces, fits, levels, weights, covariates, traits, thinnings
+        )
+        if layout.free_contrasts().shape[0] < 2 or not layout.tells(design.observed):
+            raise InputError(
+                f"In {comparison.name!r} the samples are too few, or too alike in condition and "
+                "covariates, to tell their effects apart. Drop a covariate that describes samples."
+            )
+        return layout
+
+    def free_contrasts(self, scale: np.ndarray | float = 1) -> np.ndarray:
+        """Return orthonormal contrasts of the scaled units, free of donors, strata and traits."""
+        pools = [np.isin(self.design.movers, pool) for pool in self.design.pools]
+        return linalg.null_space(np.vstack([*pools, self.traits.T]) * scale, rcond=1e-9).T
+
+    def tells(self, splits: np.ndarray) -> np.ndarray:
+        """Mark the splits that the traits do not explain entirely."""
+        return np.linalg.norm(splits @ self.free_contrasts().T, axis=-1) > 1e-6
+
+
+def _of_samples(terms: np.ndarray, units: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Mark the terms that vary more between the units than within them."""
+    means = _means(terms, units, weights)[units]
+    between = means - weights @ terms / weights.sum()
+    return weights @ between**2 > weights @ (terms - means) ** 2
+
+
+def _means(terms: np.ndarray, units: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    shares = weights / np.bincount(units, weights)[units]
+    return sparse.csr_array((shares, (units, np.arange(len(units))))) @ terms
 
 
 def _thinnings(kind: str, groups: np.ndarray, strata: np.ndarray) -> int:
@@ -116,7 +153,7 @@ def _thinnings(kind: str, groups: np.ndarray, strata: np.ndarray) -> int:
     That takes chance out of the result, but leaves the thinned side less noisy than the other.
     Only pairs, and sides of one size, keep their error rate under unequal noise.
     """
-    if _count(groups) > 2:
+    if count(groups) > 2:
         return 1
     surplus = np.abs(np.subtract(*_table(groups, strata))).sum() / len(groups)
     even = kind == "paired" or (kind == "independent" and surplus <= 0.03)
@@ -134,19 +171,19 @@ def _deal(
 
     Random batches of exchangeable samples are exchangeable, and cost far less to permute.
     """
-    seen = np.zeros((_count(samples), _count(groups)), int)
+    seen = np.zeros((count(samples), count(groups)), int)
     seen[samples, groups] = 1
     first = np.unique(samples, return_index=True)[1]
     kinds = fixed[first]
     for column in seen.T:
-        kinds = _cross(kinds, column)
+        kinds = cross(kinds, column)
     batches, taken = np.empty(len(first), int), 0
     least = 2 if fixed.any() else 4
-    for kind in range(_count(kinds)):
+    for kind in range(count(kinds)):
         members = rng.permutation(np.flatnonzero(kinds == kind))
-        count = min(len(members), max(least, round(share * len(members))))
-        batches[members] = taken + np.arange(len(members)) % count
-        taken += count
+        n_batches = min(len(members), max(least, round(share * len(members))))
+        batches[members] = taken + np.arange(len(members)) % n_batches
+        taken += n_batches
     return batches[samples]
 
 
@@ -163,17 +200,5 @@ def _balance(strata: np.ndarray, test: np.ndarray, units: np.ndarray) -> np.ndar
 
 
 def _table(first: np.ndarray, second: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
-    shape = _count(first), _count(second)
+    shape = count(first), count(second)
     return np.bincount(first * shape[1] + second, weights, np.prod(shape)).reshape(shape) * 1.0
-
-
-def _count(codes: np.ndarray) -> int:
-    return int(codes.max()) + 1
-
-
-def _recode(codes: np.ndarray) -> np.ndarray:
-    return np.unique(codes, return_inverse=True)[1]
-
-
-def _cross(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return _recode(first.astype(np.int64) * _count(second) + second)

@@ -13,6 +13,8 @@ from genewire.core.errors import InputError
 from genewire.core.expression import Expression, are_counts
 
 MIN_DETECTED = 0.05
+# No logarithm of a measurement is as large, so such values are intensities or CPM.
+_LARGEST_LOG = 50
 
 
 class NotCountsError(InputError):
@@ -74,6 +76,10 @@ class Survey:
         keys = (names.to_numpy(dtype=str)[usable], *(-key[usable] for key in merit))
         return usable[np.lexsort(keys)[:limit]]
 
+    def zero_share(self, genes: np.ndarray) -> float:
+        """Return the share of these genes' values that are zero."""
+        return 1 - self.detected[..., genes].sum() / (self.sizes.sum() * len(genes))
+
     def thinning_rates(self, genes: np.ndarray) -> np.ndarray:
         """Return the share of counts to keep, so that all groups have the lowest one's mean."""
         means = self.sums[..., genes] / np.maximum(self.sizes, 1)
@@ -81,11 +87,13 @@ class Survey:
         return np.divide(lowest, means, out=np.ones_like(means), where=means > 0)
 
     def log2_fold_change(self, test: int, *, counts: bool) -> np.ndarray:
-        """Compare the test group's expression with the others'. Values not counts are logs."""
+        """Compare the test group's expression with the others'. Logs keep their own base."""
         sums, sizes = self.sums.sum(axis=1), self.sizes.sum(axis=1)
         before, after = np.delete(sums, test, axis=0).sum(axis=0), sums[test]
         if not counts:
-            return after / sizes[test] - before / (sizes.sum() - sizes[test])
+            before, after = before / (sizes.sum() - sizes[test]), after / sizes[test]
+            linear = np.nanmin([before, after]) >= 0 and np.nanmax([before, after]) > _LARGEST_LOG
+            return np.log2((after + 0.5) / (before + 0.5)) if linear else after - before
         ratios = np.log2((after + 0.5) / (before + 0.5))
         # The typical abundant gene sets the scale, as a few induced ones would shift the total.
         abundance = before + after
