@@ -92,6 +92,19 @@ def test_networks_without_expression(modular):
         gw.get.eigengenes(adata)
 
 
+@pytest.mark.parametrize("tom", [False, True])
+def test_a_transformed_network_is_cut_like_any_other(modular, tom):
+    gw.pp.coexpression(modular, power=6, tom=tom)
+    gw.pp.transform(modular, top=25, binarize=True)
+    bare = gw.from_networks({"all": gw.get.network(modular).to_pandas()})
+    for adata in (modular, bare):
+        gw.tl.modules(adata, min_size=10)
+    found, expected = gw.get.modules(modular), gw.get.modules(bare)
+    pd.testing.assert_frame_equal(found, expected, check_index_type=False)
+    with pytest.raises(InputError, match="have eigengenes"):
+        gw.get.eigengenes(modular)
+
+
 def test_a_stale_network_is_refused(modular):
     gw.pp.coexpression(modular, power=6)
     with pytest.raises(InputError, match="observations have changed"):

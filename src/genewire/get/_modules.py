@@ -55,7 +55,10 @@ def eigengenes(
     """
     result, name, _ = load_modules(adata, group, key, mod)
     if "eigengenes" not in result.tables:
-        raise InputError("Only the modules of a network from gw.pp.coexpression have eigengenes.")
+        raise InputError(
+            "Only the modules of a network straight from gw.pp.coexpression have eigengenes. "
+            "Find them before gw.pp.transform."
+        )
     table = result.tables["eigengenes"]
     own = table[table["group"] == name].drop(columns="group").set_index("observation")
     return own.dropna(axis=1, how="all").reindex(store.Dataset(adata, mod).names("obs"))

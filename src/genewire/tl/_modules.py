@@ -46,8 +46,8 @@ def modules(
     """Find modules, eigengenes and hub genes, as in WGCNA (Langfelder and Horvath 2008).
 
     Genes are clustered by average linkage on 1 - topological overlap, and the tree is cut by the
-    dynamic hybrid method. For a network of `pp.coexpression`, modules are then trimmed and
-    merged by their eigengenes. The defaults are those of WGCNA's `blockwiseModules`.
+    dynamic hybrid method. For a network straight from `pp.coexpression`, modules are then trimmed
+    and merged by their eigengenes. The defaults are those of WGCNA's `blockwiseModules`.
 
     Parameters
     ----------
@@ -55,7 +55,7 @@ def modules(
         An object with a network set.
     network
         The key of the network set: undirected, with weights from -1 to 1. Its topological
-        overlap is taken unless `pp.coexpression(tom=...)` has done so.
+        overlap is taken unless it comes straight from `pp.coexpression(tom=...)`.
     consensus
         With several groups, True finds the modules that all share, False each group's own, and
         None both.
@@ -161,10 +161,11 @@ class _Source:
             raise InputError(f"Modules need at least 4 genes; got {len(order)}.")
         require_square(len(order), 12 + 4 * min(len(found.groups), 2), "Finding modules")
         source = cls(found.networks, order, found.nodes[order], found.axis, backend)
-        if store.stored_tools(data).get(key) == "pp.coexpression":
-            source._read_expression(data, store.load(data, key))
+        built = store.load(data, key) if key in store.stored_tools(data) else None
+        if built and built.tool == "pp.coexpression" and not built.params.get("transforms"):
+            source._read_expression(data, built)
         else:
-            logger.info("%r is not a co-expression network: no eigengenes or merging.", key)
+            logger.info("%r is not straight from pp.coexpression: no eigengenes or merging.", key)
         return source
 
     def _read_expression(self, data: store.Dataset, built: store.Result) -> None:
