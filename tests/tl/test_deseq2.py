@@ -111,6 +111,23 @@ def test_three_groups(cells):
     np.testing.assert_allclose(rest, b - c / 2, atol=1e-3)
 
 
+@pytest.mark.parametrize("others", [("healthy", "healthy"), ("sham", "sham later")])
+def test_groups_that_share_no_donor_are_compared_two_at_a_time(cells, others):
+    later, patient = cells.obs["condition"] == "b", cells.obs["donor"] > 2
+    cells.obs["condition"] = np.where(
+        patient, np.where(later, "post", "pre"), np.where(later, others[1], others[0])
+    )
+    for other in ("post", others[0]):
+        expected = rank(cells[cells.obs["condition"].isin(["pre", other])].copy(), reference="pre")
+        found = rank(cells, f"{other} vs pre", reference="pre")
+        np.testing.assert_allclose(found["stat"], expected["stat"], rtol=1e-3, atol=1e-3)
+    paired = gw.get.table(cells, "deseq2").groupby("comparison")["paired"].all()
+    assert paired.index[paired].tolist() == ["post vs pre"]
+    for options in ({}, {"reference": "pre", "paired": True}):
+        with pytest.raises(InputError, match=f"too few link '{others[0]}'.*reference="):
+            rank(cells, **options)
+
+
 def test_an_unpaired_donor_is_reported(cells):
     with pytest.warns(GenewireWarning, match="one group only.*'0'"):
         rank(cells[3:].copy())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -70,7 +70,8 @@ def deseq2(
         comparisons are named as in `tl.rewiring`. A value with too few samples is skipped.
     paired
         Whether each sample gets a term of its own. The default is yes if any sample is in more
-        than one group.
+        than one group. Where such samples do not link all groups, as with healthy donors beside
+        patients before and after treatment, each comparison then gets a model of its own.
     covariates
         `.obs` columns to adjust for. Numbers are slopes; anything else is a factor.
     mask_var
@@ -105,14 +106,10 @@ def deseq2(
 
     result = store.Result("tl.deseq2", data.names()[order][mask[order]])
     result.info["groups"] = rows.labels
-    models: dict[str, _Model] = {}
-    tested: list[Comparison] = []
+    summed, sides = [], []
     dropped: list[tuple[str, str]] = []
     remarks: list[str] = []
-    for at, subset in enumerate(subsets.labels):
-        chosen = in_subset(rows, subsets, at)
-        prefix = "" if within is None else f"{subset}: "
-        named = [replace(c, name=prefix + c.name) for c in comparisons]
+    for title, chosen, named in _fits(rows, owners, subsets, within, comparisons, paired):
         try:
             made = _model(data, chosen, owners, sample_key, paired, as_list(covariates))
             counts = _sum(expression, made)
@@ -123,7 +120,7 @@ def deseq2(
             continue
         if counts is None:
             raise data.not_counts(layer)
-        contrasts = [model.contrast(c, len(rows.labels), made.design.shape[1]) for c in named]
+        contrasts = [model.contrast(c, len(chosen.labels), made.design.shape[1]) for c in named]
         size_factors = model.size_factor_type(counts)
         made.samples = made.samples.assign(paired=made.paired, size_factors=size_factors)
         with warnings.catch_warnings(record=True) as caught:  # most cell types give the same ones
@@ -132,14 +129,14 @@ def deseq2(
         remarks += [str(remark.message) for remark in caught]
         for comparison, table in zip(named, tables, strict=True):
             result.columns[comparison.name] = _ranking(table[mask[order]])
-        models[subset], tested = made, tested + named
+        summed.append(pd.DataFrame(title, made.samples.index).join(made.samples))
+        sides.append(store.comparison_table(named, chosen.labels))
         dropped += [(c.name, note) for c in named for note in made.notes]
     for remark in dict.fromkeys(remarks):
         warn(remark)
     report_dropped(dropped, result.columns, within, key_added)
 
-    samples = pd.concat({name: made.samples for name, made in models.items()}, names=["within"])
-    samples = samples.reset_index("within", drop=within is None)
+    samples = pd.concat(summed)
     result.params = {"groupby": groupby, "sample_key": sample_key, "reference": reference}
     result.params |= {"strategy": strategy, "within": within, "layer": layer, "backend": backend}
     result.params |= {"covariates": as_list(covariates)}
@@ -147,9 +144,32 @@ def deseq2(
         used = samples[choice].unique().tolist()
         result.params[choice] = used[0] if len(used) == 1 else "as in the table of samples"
     result.tables["samples"] = samples
-    result.tables["comparisons"] = store.comparison_table(tested, rows.labels)
+    result.tables["comparisons"] = pd.concat(sides)
     result.tables["dropped"] = pd.DataFrame(dropped, columns=["comparison", "note"])
     return store.save(data, key_added, result, copy=copy)
+
+
+def _fits(
+    rows: Groups,
+    owners: Groups,
+    subsets: Groups,
+    within: str | None,
+    comparisons: list[Comparison],
+    paired: bool | None,
+) -> Iterator[tuple[dict[str, str], Groups, list[Comparison]]]:
+    """Yield what marks each model in the table of samples, its rows and its comparisons."""
+    for at, subset in enumerate(subsets.labels):
+        chosen = in_subset(rows, subsets, at)
+        title, prefix = ({}, "") if within is None else ({"within": subset}, f"{subset}: ")
+        named = [replace(c, name=prefix + c.name) for c in comparisons]
+        pairwise = all(len(c.groups) == 2 for c in named)
+        if paired is None and pairwise and model.unlinked(chosen, owners):
+            for c in named:
+                codes = np.select([chosen.codes == group for group in c.groups], [0, 1], -1)
+                two = Groups([rows.labels[group] for group in c.groups], codes)
+                yield title | {"comparison": c.name}, two, [Comparison(c.name, 1, (0,))]
+        else:
+            yield title, chosen, named
 
 
 @dataclass
@@ -199,10 +219,17 @@ def _cells(
     cells = pd.DataFrame({"owner": owners.codes, "group": rows.codes})
     cells = cells[(cells >= 0).all(axis=1)]
     cells = cells.assign(sample=np.array(owners.labels, object)[cells["owner"]])
+    _require_replicates(cells, rows.labels)
     in_several = cells.groupby("owner")["group"].transform("nunique") > 1
     paired = bool(in_several.any() if paired is None else paired)
     if paired and cells["owner"][in_several].nunique() < 2:
         raise InputError("Pairing needs 2 samples that are in several groups. Pass paired=False.")
+    if paired and (apart := model.unlinked(rows, owners)):
+        raise InputError(
+            f"Some samples are in several groups, but too few link {preview(apart)} with the other "
+            "groups for one paired model. Compare two groups at a time, with reference= and the "
+            "default pairing, or choose groups=."
+        )
     notes = []
     if paired and len(alone := cells["sample"][~in_several].unique()):
         notes.append(
@@ -222,13 +249,17 @@ def _samples(cells: pd.DataFrame, labels: list[str]) -> pd.DataFrame:
     units = cells.groupby("unit")
     samples = units[["sample", "group"]].first().assign(size=units.size())
     samples["group"] = pd.Categorical.from_codes(samples["group"], labels)
-    for group, n in samples["group"].value_counts().items():
-        if n < 2:
+    return samples
+
+
+def _require_replicates(cells: pd.DataFrame, labels: list[str]) -> None:
+    sizes = cells.groupby("group")["owner"].nunique()
+    for at, group in enumerate(labels):
+        if (n := sizes.get(at, 0)) < 2:
             raise InputError(
                 f"Group {group!r} has {n} samples, but the minimum is 2. Check sample_key, "
                 "or leave the group out with groups=."
             )
-    return samples
 
 
 def _covariate(data: store.Dataset, name: str, cells: pd.DataFrame) -> np.ndarray:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from genewire.core.comparisons import Comparison
 from genewire.core.errors import InputError, preview
 from genewire.core.expression import Expression, are_counts
+from genewire.core.groups import Groups
 
 
 def sum_counts(expression: Expression, units: np.ndarray) -> np.ndarray | None:
@@ -22,6 +24,23 @@ def sum_counts(expression: Expression, units: np.ndarray) -> np.ndarray | None:
         sums = members @ block
         totals += sums.toarray() if sparse.issparse(sums) else sums
     return totals.astype(np.int64)
+
+
+def unlinked(groups: Groups, samples: Groups) -> list[str]:
+    """Return the groups that a term for each sample would cut off from the others.
+
+    Of three or more groups, each needs 2 samples that are in another too, and a chain of such
+    samples to all the rest. If no sample is in two groups, nothing is paired or cut off.
+    """
+    used = (groups.codes >= 0) & (samples.codes >= 0)
+    present = np.zeros((len(samples.labels), len(groups.labels)), int)
+    present[samples.codes[used], groups.codes[used]] = 1
+    shared = present[present.sum(axis=1) > 1]
+    if len(groups.labels) < 3 or not len(shared):
+        return []
+    part = connected_components(sparse.csr_array(shared).T @ sparse.csr_array(shared))[1]
+    apart = (shared.sum(axis=0) < 2) | (part != np.bincount(part).argmax())
+    return [label for label, cut in zip(groups.labels, apart, strict=True) if cut]
 
 
 def design_matrix(
