@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import anndata as ad
+import mudata
 import numpy as np
 import pandas as pd
 import pytest
@@ -55,6 +56,27 @@ def test_rank_equals_the_library(genewire, files, method):
     assert ranking()["gene"].tolist() == expected.index.tolist()
     stored = gw.get.ranking(ad.read_h5ad("out/result.h5ad"), method)
     np.testing.assert_array_equal(stored["score"], expected["score"])
+
+
+@pytest.mark.filterwarnings(
+    "ignore::UserWarning", "ignore::FutureWarning", "ignore::DeprecationWarning"
+)
+@pytest.mark.parametrize("on_disk", [False, True])
+def test_run_uses_and_keeps_the_columns_of_a_mudata(genewire, files, modular, monkeypatch, on_disk):
+    rna = ad.AnnData(modular.X, modular.obs[[]], modular.var[[]].rename(index=str.upper))
+    mdata = mudata.MuData({"tags": rna[::-1, :2].copy(), "rna": rna})
+    mdata.obs["condition"] = modular.obs["condition"]
+    mdata.var["symbol"] = ["CD3", "CD4", *modular.var_names]
+    mdata.write("data.h5mu")
+    if on_disk:
+        monkeypatch.setattr("genewire.io._on_disk._LARGE_BYTES", 1000)
+    sets = ["--gene-sets", "sets.gmt", "--gene-symbols", "symbol"]
+    done = genewire("run", "data.h5mu", "--mod", "rna", *QUICK, *sets, "-o", "out")
+    assert done.exit_code == 0, done.output
+    result = ad.read_h5ad("out/result.h5ad")
+    assert result.obs["condition"].tolist() == modular.obs["condition"].tolist()
+    assert result.var["symbol"].tolist() == modular.var_names.tolist()
+    assert ranking()["gene"][0] == "G0"
 
 
 def test_run_finds_the_rewired_gene_from_h5ad_or_a_table(genewire, files, modular):

@@ -145,15 +145,17 @@ def run(
             "is a sample of its own."
         )
     from genewire import store
+    from genewire.io._modality import standalone
     from genewire.io._result_folder import ResultFolder
 
     folder = ResultFolder(output, overwrite=overwrite, inputs=[data])
     given = {name: value for name, value in options.items() if value not in (None, ())}
     with _cluster(scheduler):
         container = gw.read_expression(data, sample_sheet)
-        sets = _read_gene_sets(container, gene_sets, gene_symbols, mod)
-        gw.tl.rewiring(container, groupby, sample_key=sample_key, mod=mod, **given)
-        _finish(store.Dataset(container, mod).adata, "rewiring", folder, sets, gene_symbols)
+        adata = standalone(store.Dataset(container, mod))
+        sets = _read_gene_sets(adata, gene_sets, gene_symbols)
+        gw.tl.rewiring(adata, groupby, sample_key=sample_key, **given)
+        _finish(adata, "rewiring", folder, sets, gene_symbols)
 
 
 @main.command()
@@ -254,7 +256,7 @@ def _cluster(address: str | None) -> Iterator[None]:
 
 
 def _read_gene_sets(
-    container: Any, path: str | None, gene_symbols: str | None = None, mod: str | None = None
+    adata: Any, path: str | None, gene_symbols: str | None = None
 ) -> dict[str, list[str]] | None:
     """Read and match the sets now, so that a mismatch does not cost a whole run."""
     from genewire import store
@@ -262,7 +264,7 @@ def _read_gene_sets(
 
     if path is None:
         return None
-    data, sets = store.Dataset(container, mod), gw.io.read_gmt(path)
+    data, sets = store.Dataset(adata), gw.io.read_gmt(path)
     match_gene_sets(data, sets, data.names(), gene_symbols)
     return sets
 

@@ -37,8 +37,10 @@ def read_container(path: Path, backed: bool | None) -> store.Container:
     if backed and not multimodal:
         return _lazy(root, filename=path, filemode="r")
     if backed:
-        opened = mudata.MuData({name: _lazy(group) for name, group in groups.items()})
+        order = root["mod"].attrs.get("mod-order", groups)  # which is that of `.obs` and `.var`
+        opened = mudata.MuData({name: _lazy(groups[name]) for name in order})
         opened.obs = _read(root["obs"]).reindex(opened.obs_names)
+        opened.var = _read(root["var"]).reindex(opened.var_names)
         return opened
     if path.is_dir():
         return mudata.read_zarr(path)
