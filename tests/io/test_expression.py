@@ -52,6 +52,52 @@ def test_samples_that_the_sheet_lacks_are_counted(tmp_path):
     assert (adata.n_obs, list(adata.var)) == (4, ["symbol"])
 
 
+def numbered(tmp_path, sheet, genes=GENES, samples=range(1, 5), turned=False):
+    table = pd.DataFrame(np.arange(4 * len(genes)).reshape(-1, 4), genes, samples)
+    text = (table.T if turned else table).to_csv()
+    return gw.read_expression(save(tmp_path, "x.csv", text), save(tmp_path, "s.csv", sheet))
+
+
+@pytest.mark.filterwarnings("ignore:.*name no sample")
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("genes", [GENES, range(1, 31)])
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        ",mouse,group\n1,1,a\n2,3,a\n3,2,b\n4,4,b\n",
+        "mouse,group\n4,1,a\n2,3,a\n3,2,b\n1,4,b\n",
+        "No,Sample ID,group\n1,1,a\n2,3,a\n3,2,b\n4,4,b\n5,9,b\n",
+        ",replicate,group\n1,1,a\n3,2,a\n2,1,b\n4,2,b\n",
+    ],
+)
+def test_numbered_samples_are_not_matched_on_row_numbers(tmp_path, sheet, genes, turned):
+    adata = numbered(tmp_path, sheet, genes, turned=turned)
+    assert adata.obs["group"].to_dict() == {"1": "a", "2": "b", "3": "a", "4": "b"}
+
+
+@pytest.mark.parametrize("n_genes", [6, 300])
+def test_numbered_genes_are_not_samples(tmp_path, n_genes):
+    sheet = pd.DataFrame({"id": [f"S{at}" for at in range(9)]}, range(1, 10)).to_csv()
+    with pytest.warns(gw.GenewireWarning, match="5 rows .* name no sample"):
+        adata = numbered(tmp_path, sheet, range(1, n_genes + 1), ["S0", "S1", "S2", "S3"])
+    assert adata.shape == (4, n_genes)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "genes", "message"),
+    [
+        ("run,mouse\n1,1\n2,3\n3,2\n4,4\n", GENES, "Two columns.*'run'.*'mouse'"),
+        (",mouse\n1,1\n2,3\n3,2\n4,7\n", GENES, "Two columns.*without a heading.*'mouse'"),
+        (",sample\n1,01\n2,03\n3,02\n4,04\n", GENES, "Two columns.*'sample'"),
+        ("sample,group\n1,a\n2,a\n3,b\n4,b\n", range(1, 6), "its rows or its columns"),
+        (",sample\n5,A\n6,B\n7,C\n8,D\n", range(1, 31), "its rows or its columns"),
+    ],
+)
+def test_ambiguous_numbers_are_refused(tmp_path, sheet, genes, message):
+    with pytest.raises(gw.InputError, match=message):
+        numbered(tmp_path, sheet, genes)
+
+
 def test_missing_values_stay_missing(tmp_path):
     adata = gw.read_expression(save(tmp_path, "x.csv", ",a,b,c\ng,1.5,NA,2\nh,,3,\n"))
     np.testing.assert_array_equal(adata.X.T, [[1.5, np.nan, 2], [np.nan, 3, np.nan]])
@@ -65,6 +111,7 @@ def test_missing_values_stay_missing(tmp_path):
         (COUNTS.to_csv().replace(",9,", ",nine,"), SHEET, "line 4: 'nine'"),
         (COUNTS.to_csv(index=False), SHEET, "genes' names"),
         (COUNTS.to_csv(), "id,group\nx,a\ny,b\n", "No column"),
+        (COUNTS.to_csv(), "id,group,\ns3,a,good\ns4,b,poor\n", "line 1: the last column has no"),
         (COUNTS.to_csv(), SHEET + "b;s3;02;7\n", "duplicate names: 's3'"),
         (COUNTS.to_csv(sep="\t").replace("19", "2.500"), SHEET, "decimal or a thousand"),
         (COUNTS.to_csv(sep=";").replace("19", "1.019"), SHEET, "decimal or a thousand"),

@@ -10,9 +10,10 @@ import pandas as pd
 from anndata import AnnData
 
 from genewire import store
-from genewire.core.errors import InputError, preview, warn
-from genewire.io._matrix import as_names, r_name
+from genewire.core.errors import preview, warn
+from genewire.io._matrix import as_names
 from genewire.io._numbers import MISSING, is_number, is_value
+from genewire.io._sample_names import names_rows, sample_column
 from genewire.io._table import Table
 from genewire.io._text import File
 
@@ -29,25 +30,11 @@ class SampleSheet:
     def __init__(self, text: pd.DataFrame, values: pd.DataFrame, path: File):
         self.text, self.values, self.path = text, values, path
 
-    def overlap(self, samples: Sequence[str]) -> tuple[int, str, pd.Index]:
-        """Return the most samples that a column names, that column, and its names."""
-        options, spelt = [], {sample.casefold(): sample for sample in samples}
-        for column, cells in self.text.items():
-            recased = [spelt.get(cell.casefold(), cell) for cell in cells]
-            for spelling in (cells, list(map(r_name, cells)), recased):
-                names = pd.Index(spelling, dtype=object)
-                options.append((len(names.intersection(list(samples))), str(column), names))
-        return max(options, key=lambda option: option[0])
-
     def describe(self, samples: Sequence[str]) -> pd.DataFrame:
         """Return the rows of those samples that the sheet lists, in the samples' order."""
-        found, column, names = self.overlap(samples)
-        if not found:
-            raise InputError(
-                f"No column of {self.path} holds the samples' names ({preview(samples, 3)}). "
-                f"Its first column has {preview(names, 3)}."
-            )
-        rows = self.values.set_axis(as_names(names, f"Column {column!r} of {self.path}"))
+        match = sample_column(self.text, samples, self.path)
+        names = match.names
+        rows = self.values.set_axis(as_names(names, f"Column {match.column!r} of {self.path}"))
         listed = pd.Index(list(samples), dtype=object)
         unmatched = {
             f"samples are not in {self.path} and are left out": listed.difference(names),
@@ -63,6 +50,9 @@ def read_sample_sheet(path: File) -> SampleSheet:
     """Read a sheet. A column is numeric only if that loses nothing: `007` stays a label."""
     table = Table(path)
     header, body = table.header(), table.body(table.head[0].line)
+    if len(table.head[0].cells) < table.width <= table.head[0].n_fields:
+        problem = "the last column has no heading. Give it one or, if R's headings have slipped"
+        raise table.error(table.head[0].line, f"{problem}, move them one cell to the right.")
     as_names(filter(None, header), f"The header of {path}")
     text, values = {}, {}
     for at, name in enumerate(header):
@@ -103,9 +93,9 @@ def read_expression_table(path: File, sheet: SampleSheet | None) -> AnnData:
         raise table.error(line, problem)
     body = table.body(line, complete=True)
     labels = list(body.text(0))
-    by_row = sheet is not None and sheet.overlap(labels)[0] > sheet.overlap(header[1:])[0]
+    by_row = sheet is not None and names_rows(sheet.text, labels, header[1:], path)
     if sheet is not None and not by_row:
-        listed = sheet.overlap(header[1:])[2]
+        listed = sample_column(sheet.text, header[1:], sheet.path).names
         if header[0] and header[0] in listed:
             raise table.error(line, "the first column must hold the genes' names. Add them.")
         numeric = sorted({*numeric, *(at for at in range(1, table.width) if header[at] in listed)})
