@@ -117,6 +117,16 @@ def test_skipped_subsets_and_removed_genes_are_in_the_answer(modular):
     assert "data:image/png" not in page
 
 
+@pytest.mark.filterwarnings("ignore:PyDESeq2")
+def test_a_subset_is_not_called_the_genes_tested(modular):
+    modular.X = np.random.default_rng(0).poisson(50, modular.shape)
+    gw.tl.deseq2(modular, "condition", sample_key=None)
+    assert "of the 60 genes tested" in answer(render(modular))
+    said = answer(render(modular[:, :20]))
+    assert "of the 20 remaining genes" in said
+    assert "Genes were removed" in said
+
+
 def test_other_tools_show_their_tables(modular):
     sets = {f"set {k}": modular.var_names[20 * k : 20 * k + 8] for k in range(3)}
     gw.pp.coexpression(modular, "condition", power=2)

@@ -37,7 +37,8 @@ def answers(stored: Stored, fdr: float) -> list[Answer]:
     if stored.rankings:
         claim = "different wiring" if tool == "tl.rewiring" else "a change in expression"
         tests = [_of_genes(stored, label, fdr) for label in stored.rankings]
-        return _verdicts(tests, "genes", claim, fdr)
+        things = "remaining genes" if _is_subset(stored) else "genes tested"
+        return _verdicts(tests, things, claim, fdr)
     if tool == "tl.latent_geometry":
         best = tables["stress"][tables["stress"]["best"]]
         return [
@@ -49,7 +50,7 @@ def answers(stored: Stored, fdr: float) -> list[Answer]:
     table = next(iter(tables.values()))
     if _on_clusters(stored):
         named = table.assign(gene_set=table["gene_set"] + " in " + table["comparison"])
-        things = "pairs of gene set and cluster"
+        things = "pairs of gene set and cluster tested"
         return _verdicts([_of_sets("", named, fdr)], things, "over-representation", fdr)
     if tool == "tl.compare_skeletons":
         claim = "a different skeleton"
@@ -62,7 +63,7 @@ def answers(stored: Stored, fdr: float) -> list[Answer]:
         untested = "gene sets are compared, without p-values for a difference."
         return [Answer(str(label), f"{len(rows):,} {untested}") for label, rows in parts]
     tests = [_of_sets(str(label), rows, fdr) for label, rows in parts]
-    return _verdicts(tests, "gene sets", claim, fdr)
+    return _verdicts(tests, "gene sets tested", claim, fdr)
 
 
 def cautions(stored: Stored) -> list[str]:
@@ -89,6 +90,11 @@ def cautions(stored: Stored) -> list[str]:
         )
     if tool == "tl.rewiring":
         found += _rewiring_cautions(stored)
+    if _is_subset(stored):
+        found.append(
+            "Genes were removed from the object after the test. Only those that remain are "
+            "counted and listed. Their p-values are adjusted for all that were tested."
+        )
     if tool == "tl.latent_geometry":
         found.append(
             "This has no p-value, and random graphs are hyperbolic too. If rewired_relative_stress "
@@ -112,9 +118,16 @@ def leaders(ranking: pd.DataFrame, fdr: float) -> pd.DataFrame:
 
 
 def lost_genes(stored: Stored, label: str) -> int:
-    """Count the genes that `tl.rewiring` tested and the object no longer holds."""
+    """Count the genes that were tested and that the object no longer holds."""
+    if stored.result.tool != "tl.rewiring":
+        n_held = len(stored.result.nodes)
+        return int(stored.result.info.get("n_genes", n_held) - n_held)
     held = (~stored.rankings[label]["constant"]).sum()
     return int(stored.rows("design", label)["n_genes"].item() - held)
+
+
+def _is_subset(stored: Stored) -> bool:
+    return any(lost_genes(stored, label) for label in stored.rankings)
 
 
 def _rewiring_cautions(stored: Stored) -> list[str]:
@@ -126,11 +139,6 @@ def _rewiring_cautions(stored: Stored) -> list[str]:
         )
     if params["method"] != "drivers":
         found.append(f"The {params['method']} score also calls the partners of a rewired gene.")
-    if any(lost_genes(stored, label) for label in stored.rankings):
-        found.append(
-            "Genes were removed from the object after the test. Only those that remain are "
-            "counted and listed. Their p-values are adjusted for all that were tested."
-        )
     return found
 
 
@@ -159,14 +167,12 @@ def _verdicts(tests: Sequence[_Test], things: str, claim: str, fdr: float) -> li
     for label, passed, n in tests:
         if passed:
             verb = "shows" if len(passed) == 1 else "show"
-            text = (
-                f"{len(passed):,} of the {n:,} {things} tested {verb} {claim}: {_listed(passed)}."
-            )
+            text = f"{len(passed):,} of the {n:,} {things} {verb} {claim}: {_listed(passed)}."
             found.append(Answer(label, text))
     if empty := [test for test in tests if not test.passed]:
         sizes = sorted(test.n_tested for test in empty)
         n_tested = " to ".join(f"{n:,}" for n in dict.fromkeys([sizes[0], sizes[-1]]))
-        text = f"None of the {n_tested} {things} tested shows {claim}"
+        text = f"None of the {n_tested} {things} shows {claim}"
         if len(empty) == 1:
             found.append(Answer(empty[0].label, f"{text}. {_NOT_RULED_OUT}"))
         else:

@@ -105,7 +105,7 @@ def deseq2(
     test = wald_tests_in_r if backend == "r" else wald_tests
 
     result = store.Result("tl.deseq2", data.names()[order][mask[order]])
-    result.info["groups"] = rows.labels
+    result.info = {"groups": rows.labels, "n_genes": len(result.nodes)}
     summed, sides = [], []
     dropped: list[tuple[str, str]] = []
     remarks: list[str] = []
