@@ -4,7 +4,7 @@
 .cross <- function(verb) {
   formals <- as.character(names(formals(sys.function(sys.parent()))))
   arguments <- Filter(Negate(is.name), mget(formals, parent.frame())) # a name is a missing one
-  input <- if ("x" %in% names(arguments)) .asInput(arguments$x, arguments, verb, formals)
+  input <- if ("x" %in% names(arguments)) .asInput(arguments$x, arguments, verb)
   arguments <- input$arguments %||% arguments
   if (length(lacking <- setdiff(formals, names(arguments)))) {
     .refuse(lacking[1], " must be given. The help page says what it takes.")
@@ -13,7 +13,7 @@
   slots <- NULL
   if (!is.null(input)) {
     view <- .view(input$x, arguments[["mod"]])
-    if ("layer" %in% formals) arguments[["layer"]] <- .chooseLayer(view, verb, arguments)
+    if (.readsExpression(arguments)) arguments[["layer"]] <- .chooseLayer(view, verb, arguments)
     slots <- .packSlots(view, verb, arguments)
   }
   sent <- .packArguments(arguments[setdiff(names(arguments), c("x", "mod", "file", "as"))])

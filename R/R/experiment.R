@@ -24,7 +24,7 @@
     obsp = names(inner$obsp),
     varp = names(inner$varp),
     defaults = list(counts = firstOf("counts"), normalised = firstOf("logcounts")),
-    holdsPairs = single,
+    singleCell = single,
     fetch = function(slot, name) {
       if (slot == "layers") assays[[match(name, layers)]] else .pairMatrix(inner[[slot]][[name]])
     },
@@ -96,7 +96,10 @@
   if (length(columns <- changes[["obs"]])) {
     SummarizedExperiment::colData(x) <- .setColumns(SummarizedExperiment::colData(x), columns)
   }
-  S4Vectors::metadata(x) <- .assign(S4Vectors::metadata(x), changes$uns)
+  held <- S4Vectors::metadata(x)
+  again <- duplicated(names(held)) & names(held) %in% names(changes$uns) # as after cbind()
+  held[which(again)] <- NULL
+  S4Vectors::metadata(x) <- .assign(held, changes$uns)
   if (methods::is(x, "SingleCellExperiment")) .writeInnerSlots(x, changes) else x
 }
 

@@ -3,7 +3,7 @@
 # With a bare matrix, these give one value for each column instead of naming a column.
 .annotations <- c("groupby", "sampleKey", "within", "condition", "covariates")
 
-.asInput <- function(x, arguments, verb, formals) {
+.asInput <- function(x, arguments, verb) {
   if (.isObject(x)) {
     return(list(x = x, arguments = arguments))
   }
@@ -14,11 +14,8 @@
     )
   }
   several <- is.list(x) && !is.data.frame(x) && !inherits(x, "igraph")
-  readsExpression <- "layer" %in% formals && is.null(arguments[["network"]])
-  if (!readsExpression && verb != "pp.add_networks") {
-    networks <- if (several) x else list(all = x)
-    directed <- vapply(networks, function(n) inherits(n, "igraph") && igraph::is_directed(n), NA)
-    return(list(x = fromNetworks(networks, directed = any(directed)), arguments = arguments))
+  if (!.readsExpression(arguments) && verb != "pp.add_networks") {
+    return(list(x = .fromGraphs(if (several) x else list(all = x)), arguments = arguments))
   }
   if (several) {
     x <- lapply(.named(x, "x"), .asExpression)
@@ -30,6 +27,28 @@
 }
 
 .isObject <- function(x) inherits(x, "Seurat") || methods::is(x, "SummarizedExperiment")
+
+.readsExpression <- function(arguments) {
+  "layer" %in% names(arguments) && is.null(arguments[["network"]])
+}
+
+# The tools lack the arguments of fromNetworks(), so advice on those has to name that function.
+.fromGraphs <- function(networks) {
+  reworded <- function(condition) {
+    advice <- "fromNetworks(list(...), \\1) as x"
+    condition$message <- gsub("(directed=TRUE|join='inner')", advice, condition$message)
+    condition
+  }
+  directed <- vapply(networks, function(n) inherits(n, "igraph") && igraph::is_directed(n), NA)
+  withCallingHandlers(
+    fromNetworks(networks, directed = any(directed)),
+    genewireInputError = function(error) stop(reworded(error)),
+    genewireWarning = function(caution) {
+      warning(reworded(caution))
+      invokeRestart("muffleWarning")
+    }
+  )
+}
 
 .asExpression <- function(x) {
   if (is.data.frame(x)) x <- as.matrix(x)

@@ -5,8 +5,9 @@
 #'
 #' @section Objects:
 #' A tool returns its input with the result added. Values for each gene go to `rowData()`, sparse
-#' networks to `rowPairs()`, and all else to `metadata()`. A Seurat object keeps them in the assay's
-#' feature metadata and in `Misc()`. Matrices, graphs and lists of them become a
+#' networks to `rowPairs()`, and all else to `metadata()`; on a graph of cells, to `colData()`,
+#' `colPairs()` and, for embeddings, `reducedDims()`. A Seurat object keeps columns in its feature
+#' or cell metadata, and the rest in `Misc()`. Matrices, graphs and lists of them become a
 #' `SingleCellExperiment`. With a matrix of genes x samples, `groupby`, `sampleKey` and the like
 #' are vectors with one value for each column.
 #'

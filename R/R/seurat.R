@@ -22,7 +22,7 @@
     obsp = names(Filter(covers, x@graphs)),
     varp = character(),
     defaults = list(counts = "counts", normalised = "data"),
-    holdsPairs = FALSE,
+    singleCell = FALSE,
     tag = mod,
     fetch = function(slot, name) {
       if (slot == "obsp") {

@@ -2,8 +2,8 @@
 #
 # A *view* shows any class in AnnData's terms: `cells` and `genes`; the lists `obs`, `var`, `obsm`,
 # `varm` and `uns`; the names in `layers`, `obsp` and `varp`, which `fetch(slot, name)` reads only
-# when they are needed; `defaults`, its names for counts and normalised values; `holdsPairs`,
-# whether it has a place for networks that follows subsetting; `tag`, which marks its records; and
+# when they are needed; `defaults`, its names for counts and normalised values; `singleCell`,
+# whether it has pairs and reduced dimensions to write to; `tag`, which marks its records; and
 # `write(changes)`, which returns the object with values set, or removed where they are NULL.
 
 .view <- function(x, mod) {
@@ -29,6 +29,14 @@
     is.list(record) && all(c("format_version", "tool", "dtypes") %in% names(record)) &&
       identical(record[["assay"]], view$tag)
   }, view$uns)
+}
+
+# cbind() joins the objects' metadata(), so a key can stand there several times.
+.copies <- function(records) {
+  keys <- as.character(names(records))
+  lapply(split(unname(records), factor(keys, unique(keys))), function(copies) {
+    c(copies[1], Filter(function(copy) !identical(copy, copies[[1]]), copies[-1]))
+  })
 }
 
 # Where each of a record's values is kept.
@@ -61,7 +69,9 @@
     obs = .packFrame(slots$obs, view$cells),
     var = .packFrame(slots$var, .requireNames(view$genes, "The rownames of x", unique = FALSE)),
     uns = .packDict(uns[nzchar(names(uns))]),
-    records = .packDict(records, function(record) .outline(view, record, Negate(crossesNow))),
+    records = .packDict(.copies(records), function(copies) {
+      .outline(view, copies, Negate(crossesNow))
+    }),
     layers = .packDict(sapply(layers, view$fetch, slot = "layers", simplify = FALSE)),
     X = if (verb == "get.gene_adata" && length(layers)) layers
   ))
@@ -69,10 +79,12 @@
 }
 
 # What Python asks of every record, and the functions by which it reads the rest.
-.outline <- function(view, record, waiting) {
+.outline <- function(view, copies, waiting) {
   force(waiting)
+  record <- copies[[1]]
   list(
     kind = "record",
+    repeated = length(copies) > 1,
     fields = .packTexts(setdiff(names(record), c("matrices", "columns", "dtypes", "assay"))),
     known = list(tool = record$tool, slots = .packTexts(record$slots)),
     field = function(name) .pack(record[[name]]),
@@ -115,6 +127,8 @@
     value <- .follow(value, .axisNames(view, entry$slot), square = endsWith(entry$slot, "p"))
   } else if (endsWith(entry$slot, "p") && entry$name %in% view[[entry$slot]]) {
     value <- view$fetch(entry$slot, entry$name)
+  } else if (entry$slot == "obsm") {
+    value <- view$obsm[[entry$name]]
   }
   dtype <- record$dtypes[[entry$id]]
   if (is.null(value)) {
@@ -139,19 +153,28 @@
   do.call(`[`, c(list(value, at), others, drop = FALSE))
 }
 
+# Whether the object has a place of its own for a value. All others stay in the record.
+.hasPlace <- function(view, entry, value) {
+  isPairs <- endsWith(entry$slot, "p") && isS4(value)
+  isPoints <- entry$slot == "obsm" && is.matrix(value)
+  .isColumn(entry) || (view$singleCell && (isPairs || isPoints))
+}
+
 .storeResults <- function(view, results) {
   changes <- list()
+  copies <- .copies(.records(view))
   set <- function(slot, name, value) changes[[slot]][name] <<- list(value)
   for (key in names(results)) {
-    for (entry in .entries(.records(view)[[key]])) {
-      if (!endsWith(entry$slot, "m")) set(entry$slot, entry$name, NULL)
+    for (entry in unlist(lapply(copies[[key]], .entries), recursive = FALSE)) {
+      inRecord <- entry$slot == "varm" || (entry$slot == "obsm" && !view$singleCell)
+      if (!inRecord) set(entry$slot, entry$name, NULL)
     }
     record <- c(results[[key]]$record, list(matrices = list(), dtypes = results[[key]]$dtypes))
     record$assay <- view$tag
     for (entry in .entries(record)) {
       value <- results[[key]]$values[[entry$slot]][[entry$name]]
       square <- endsWith(entry$slot, "p")
-      if (.isColumn(entry) || (square && isS4(value) && view$holdsPairs)) {
+      if (.hasPlace(view, entry, value)) {
         set(entry$slot, entry$name, value)
       } else {
         if (is.null(dim(value))) value <- as.matrix(value)

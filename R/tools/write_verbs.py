@@ -113,7 +113,10 @@ def _value(verb: str, section: str | None) -> str:
     if verb.startswith("pl."):
         return "The picture as a grid grob, or the name of the file, invisibly."
     if "copy" in inspect.signature(find(verb)).parameters:
-        return "`x` with the result added."
+        return (
+            "`x` with the result added. A dense network, and any matrix of an object that is not "
+            "a `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package]."
+        )
     if returns(verb) == "Network":
         return "The network, in the form that `as` names."
     kinds = {"pd.DataFrame": "A data frame.", "AnnData": "A `SingleCellExperiment`."}

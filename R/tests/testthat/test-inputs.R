@@ -90,6 +90,13 @@ test_that("errors are R conditions, in R's words", {
   refused(coexpression(cells, power = 1), "keyAdded")
 })
 
+test_that("advice on a list of networks names a function that takes it", {
+  arrows <- matrix(c(0, 1, 2, 3, 0, 4, 5, 6, 0), 3)
+  both <- list(a = arrows, b = t(arrows))
+  refused(edgeDifference(both), "Pass fromNetworks\\(list\\(...\\), directed=TRUE\\) as x")
+  expect_equal(unname(getNetwork(fromNetworks(both, directed = TRUE), "a")), arrows)
+})
+
 test_that("seeds repeat, and R's random state is left alone", {
   withr::local_seed(1)
   state <- .Random.seed

@@ -86,6 +86,46 @@ test_that("results follow a subset and a reordering of the genes", {
   refused(getNetwork(x, "ctrl"), "Run the tool again")
 })
 
+test_that("after cbind(), differing results are refused until they are replaced", {
+  first <- seq_len(ncol(cells)) %% 2 == 0
+  build <- function(x) coexpression(x, "condition", power = 2)
+  join <- SummarizedExperiment::cbind
+  x <- join(build(cells[, first]), coexpression(cells[, !first], "condition", power = 3))
+  refused(degreeDifference(x), "several different results called 'network'.*coexpression\\(\\)")
+  x <- build(x)
+  expect_identical(sum(names(metadata(x)) == "network"), 1L)
+  wanted <- adjacency(dense[, cells$condition == "stim"])
+  for (joined in list(x, join(built[, first], built[, !first]))) {
+    expect_equal(getNetwork(joined, "stim"), wanted, tolerance = 1e-6)
+  }
+})
+
+test_that("merged Seurat objects keep no result of their parts", {
+  x <- asSeurat(cells)
+  first <- seq_len(ncol(x)) %% 2 == 0
+  parts <- lapply(list(first, !first), function(kept) coexpression(x[, kept], power = 2))
+  refused(getNetwork(merge(parts[[1]], parts[[2]])), "no result 'network'")
+})
+
+test_that("matrices of cells are reduced dimensions, which follow a subset and a rerun", {
+  x <- cells[, 1:8]
+  ring <- Matrix::sparseMatrix(1:8, c(2:8, 1), x = c(0, rep(1, 7)))
+  colPair(x, "path") <- Matrix::drop0(ring + Matrix::t(ring))
+  x <- graphletDegrees(x, network = "path")
+  expect_equal(unname(reducedDim(x, "graphlet_degrees_orbits")[, 1]), c(1, 1, rep(2, 6)))
+  expect_equal(getGraphletDegrees(x[, 3:1]), getGraphletDegrees(x)[3:1, ])
+  x <- spectralEmbedding(x, network = "path", keyAdded = "graphlet_degrees")
+  expect_identical(reducedDimNames(x), "graphlet_degrees_coordinates")
+})
+
+test_that("a stored network has a skeleton, without expression being read", {
+  weights <- getNetwork(built, "stim")
+  skeleton <- function(x) {
+    getSkeleton(skeletons(x, network = "network", density = 0.1), "all", "stim")
+  }
+  expect_equal(skeleton(built), skeleton(list(stim = weights)))
+})
+
 test_that("a Seurat object holds results, through a file and a subset", {
   x <- throughFile(rewired(coexpression(asSeurat(cells), "condition", power = 2)))
   expect_true(methods::validObject(x))

@@ -7,6 +7,7 @@ from typing import Any
 from anndata import AnnData
 
 from genewire._from_r.values import unpack
+from genewire.core.errors import MissingError
 
 
 class LazyRecord(Mapping[str, Any], dict[str, Any]):  # type: ignore[misc, metaclass]
@@ -16,7 +17,8 @@ class LazyRecord(Mapping[str, Any], dict[str, Any]):  # type: ignore[misc, metac
     The store takes records for dicts, so this is one, but with the methods of `Mapping`.
     """
 
-    def __init__(self, adata: AnnData, outline: dict[str, Any]):
+    def __init__(self, adata: AnnData, key: str, outline: dict[str, Any]):
+        self._key, self._repeated = key, outline["repeated"]
         self._adata = weakref.proxy(adata)  # a cycle would keep R's object alive after the call
         self._fields: list[str] = outline["fields"]
         self._known: dict[str, Any] = outline["known"]
@@ -27,6 +29,12 @@ class LazyRecord(Mapping[str, Any], dict[str, Any]):  # type: ignore[misc, metac
         if field not in self:
             raise KeyError(field)
         if field not in self._known:
+            if self._repeated and field != "networks":  # which a tool reads before it overwrites
+                raise MissingError(
+                    f"x holds several different results called {self._key!r}, as after cbind(), "
+                    "and none describes the whole of it. Run "
+                    f"gw.{self['tool']} again, or join the objects before you analyse them."
+                )
             if field == "format_version":
                 for slot, matrices in unpack(self._read_matrices()).items():
                     getattr(self._adata, slot).update(matrices)
@@ -45,4 +53,4 @@ class LazyRecord(Mapping[str, Any], dict[str, Any]):  # type: ignore[misc, metac
 
 def add_records(adata: AnnData, outlines: Mapping[str, dict[str, Any]]) -> None:
     """Put R's records in the places that `.uns` keeps for them."""
-    adata.uns.update({key: LazyRecord(adata, outline) for key, outline in outlines.items()})
+    adata.uns.update({key: LazyRecord(adata, key, outline) for key, outline in outlines.items()})
