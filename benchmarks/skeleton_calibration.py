@@ -169,6 +169,24 @@ def steadiness(n_sets, rng):
     show(f"Edges kept in two halves of one population, {n_sets} sets", rows)
 
 
+def metacells(n_sets, rng):
+    cells, rows = read("kang_ifnb", 0.05), []
+    cells = cells[cells.obs["condition"] == "ctrl"].copy()
+    sets = pathways(cells, n_sets, rng, (20, 100))
+    cases = {
+        "real": cells.X,
+        "shuffled": rng.permuted(cells.X, axis=0),
+        "depth alone": rng.poisson(np.outer(cells.X.sum(1), cells.X.sum(0)) / cells.X.sum()),
+    }
+    for case, counts in cases.items():
+        adata = gw.pp.metacells(ad.AnnData(counts, var=cells.var), None)
+        gw.tl.skeletons(adata, sets)
+        above = gw.get.table(adata, "skeletons")["n_above_noise"]
+        rows.append({"counts": case, "sets with any": (above > 0).sum(), "median": above.median()})
+        rows[-1]["most"] = above.max()
+    show(f"Pairs above noise in metacells, {len(sets)} sets", rows)
+
+
 def spectral_gaps(n_sets, rng):
     adata, rows = normalised(read("pickrell_bulk", 0.9)), []
     sets = pathways(adata, n_sets, rng, (20, 100))
@@ -193,7 +211,7 @@ def spectral_gaps(n_sets, rng):
 
 
 def main():
-    parts = ["false_calls", "planted", "cell_cycle", "steadiness", "gaps"]
+    parts = ["false_calls", "planted", "cell_cycle", "steadiness", "metacells", "gaps"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--cases", nargs="+", help="the false-call cases to run")
@@ -211,6 +229,8 @@ def main():
         cell_cycle(args.sets, rng())
     if "steadiness" in args.parts:
         steadiness(args.sets, rng())
+    if "metacells" in args.parts:
+        metacells(args.sets, rng())
     if "gaps" in args.parts:
         spectral_gaps(args.sets, rng())
 

@@ -101,6 +101,33 @@ def test_noise_is_flagged(modular):
     assert "no structure" in set(table["stop"])
 
 
+@pytest.fixture(scope="module")
+def metacells():
+    """Overlapping metacells of 200 genes. The first 10 go together, and the rest are noise."""
+    rng = np.random.default_rng(0)
+    means = np.full((500, 200), 3.0)
+    means[:, :10] *= rng.lognormal(0, 0.6, (500, 1))
+    return gw.pp.metacells(ad.AnnData(rng.poisson(means).astype(np.float32)), None)
+
+
+@pytest.mark.filterwarnings("ignore:.*may be noise")
+@pytest.mark.parametrize("method", ["pearson", "spearman", "mutual_information"])
+def test_shared_cells_are_not_taken_for_structure(metacells, method):
+    sets = {str(start): metacells.var_names[start : start + 40] for start in range(0, 200, 40)}
+    adata = built(metacells, sets, groupby=None, method=method)
+    module, *noise = gw.get.table(adata, "skeletons")["n_above_noise"]
+    assert 45 / 2 < module < 45 * 2  # it has 45 pairs
+    assert np.mean(noise) < 10  # of 780
+
+
+def test_the_noise_floor_follows_a_subset_of_metacells_and_a_file(metacells, tmp_path):
+    adata, sets = metacells.copy(), {"set": metacells.var_names[:30]}
+    adata.obs["condition"] = np.where(np.arange(adata.n_obs) % 3, "a", "b")
+    expected = gw.get.table(built(adata, sets, groups="a"), "skeletons")
+    subset = round_trip(adata[adata.obs["condition"] == "a"][::-1].copy(), tmp_path)
+    assert_frame_equal(gw.get.table(built(subset, sets), "skeletons"), expected)
+
+
 @pytest.mark.filterwarnings("ignore:.*are constant in group")
 @pytest.mark.parametrize("options", [{}, {"network": "network", "groupby": None, "density": 0.3}])
 def test_a_constant_gene_keeps_its_place_and_is_never_ranked(modular, options):

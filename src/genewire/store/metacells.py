@@ -9,7 +9,7 @@ from scipy import sparse
 
 from genewire.store.dataset import METACELLS, Dataset
 from genewire.store.result import Result
-from genewire.store.slots import save
+from genewire.store.slots import load, save
 
 
 def stored_coordinates(data: Dataset, use_rep: str | None) -> np.ndarray | None:
@@ -18,6 +18,11 @@ def stored_coordinates(data: Dataset, use_rep: str | None) -> np.ndarray | None:
         return None
     points = data.matrix(use_rep or "X_pca", "obsm")
     return points.toarray() if sparse.issparse(points) else np.asarray(points)
+
+
+def stored_membership(data: Dataset) -> sparse.csr_array:
+    """Return the metacells x cells matrix of the metacells that the object still has."""
+    return sparse.csr_array(load(data, METACELLS).arrays[""]["membership"])
 
 
 def metacell_object(

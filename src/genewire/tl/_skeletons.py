@@ -19,14 +19,17 @@ from genewire.core.errors import (
     preview,
     warn,
 )
+from genewire.core.groups import Groups
 from genewire.core.memory import require_memory
 from genewire.core.network import NetworkSet
 from genewire.core.parallel import parallel_map
 from genewire.core.seeds import draw_seed
 from genewire.core.skeleton import sparsifiers, stopping, weights
 from genewire.core.skeleton.model import Skeleton, at_one_density
+from genewire.core.skeleton.overlap import Overlap
 from genewire.core.skeleton.values import GeneValues, network_weights
 from genewire.io._gene_sets import match_gene_sets
+from genewire.store.metacells import stored_membership
 from genewire.store.skeletons import StoredSkeletons, skeleton_result
 
 WHOLE = "all"
@@ -132,7 +135,8 @@ def skeletons(
 
     jobs = [(genes, at) for genes in sets.values() for at in range(len(labels))]
     if network is None:
-        source: Any = GeneValues(expression, nodes, sets.values()), rows, method
+        overlaps = _overlaps(data, rows, method) if density is None else {}
+        source: Any = GeneValues(expression, nodes, sets.values()), rows, method, overlaps
         build, rule = _from_expression, stop if density is None else density
     else:
         build, source, rule = _from_network, list(networks.networks.values()), density  # type: ignore[assignment]
@@ -194,12 +198,20 @@ def skeleton_network(
     return store.save(data, key_added, result, copy=copy)
 
 
+def _overlaps(data: store.Dataset, rows: Groups, method: str) -> dict[int, Overlap]:
+    """Return each group's overlap, if the rows are metacells that share cells."""
+    if not data.shares_cells:
+        return {}
+    membership = stored_membership(data)
+    return {at: Overlap(membership[rows.rows(at)], method) for at in range(len(rows.labels))}
+
+
 def _from_expression(
     job: tuple[list[str], int], source: Any, sparsifier: str, stop: str | float, seed: int
 ) -> Skeleton:
-    (genes, group), (values, rows, method) = job, source
-    own = values.take(genes, rows.rows(group))
-    return Skeleton.of_values(genes, own, method, sparsifier, stop, (seed, seed + 1 + group))
+    (genes, group), (values, rows, method, overlaps) = job, source
+    own, seeds = values.take(genes, rows.rows(group)), (seed, seed + 1 + group)
+    return Skeleton.of_values(genes, own, method, sparsifier, stop, seeds, overlaps.get(group))
 
 
 def _from_network(

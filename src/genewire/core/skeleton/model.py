@@ -10,6 +10,7 @@ from scipy import sparse
 
 from genewire.core.network import SparseNetwork
 from genewire.core.skeleton import stopping
+from genewire.core.skeleton.overlap import Overlap
 from genewire.core.skeleton.sparsifiers import removal_order
 from genewire.core.skeleton.weights import to_scores, to_weights
 
@@ -77,6 +78,7 @@ class Skeleton:
         sparsifier: str,
         stop: str | float,
         seeds: tuple[int, int],
+        overlap: Overlap | None = None,
     ) -> Skeleton:
         """Build from samples x genes values. `stop` is a rule or a density.
 
@@ -93,7 +95,9 @@ class Skeleton:
         counts = stopping.edge_counts(n, len(whole.order))
         z_scores = scores if method == "pearson" else to_scores(values, "pearson")
         errors = stopping.prediction_errors(z_scores, whole.order, counts)
-        above = stopping.pairs_above_noise(scores, weights, np.random.default_rng(seeds[0]))
+        above = stopping.pairs_above_noise(
+            scores[:, varies], overlap, np.random.default_rng(seeds[0])
+        )
         count, reason = stopping.choose_count(stop, counts, errors, above, n, len(values))
         chosen = whole._keeping(count)
         return replace(chosen, stop=reason, above_noise=above, counts=counts, errors=errors)

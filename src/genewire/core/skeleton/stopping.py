@@ -7,6 +7,7 @@ from scipy.linalg import lapack
 from genewire.core.elbow import find_elbow
 from genewire.core.parallel import thread_map
 from genewire.core.significance.pvalues import adjust, tail_share
+from genewire.core.skeleton.overlap import Overlap
 from genewire.core.skeleton.weights import to_weights
 from genewire.core.tiles import dot_rows
 
@@ -48,14 +49,21 @@ def prediction_errors(scores: np.ndarray, order: np.ndarray, counts: np.ndarray)
     return np.median(at_counts, axis=0)
 
 
-def pairs_above_noise(scores: np.ndarray, weights: np.ndarray, rng: np.random.Generator) -> int:
-    """Count the pairs that outweigh those of data shuffled gene by gene, at an FDR of 5%."""
-    varies = scores.any(axis=0)
-    pairs = np.triu_indices(varies.sum(), 1)
-    ordered = np.sort(scores[:, varies], axis=0)  # so that the order of the rows has no say
-    shuffles = min(-(-_MIN_SHUFFLED_PAIRS // len(pairs[0])), 200)
-    noise = np.array([to_weights(rng.permuted(ordered, axis=0))[pairs] for _ in range(shuffles)])
-    observed = np.sort(weights[np.ix_(varies, varies)][pairs]) * (1 - 1e-9)  # ties are not above
+def pairs_above_noise(scores: np.ndarray, overlap: Overlap | None, rng: np.random.Generator) -> int:
+    """Count the pairs that outweigh those of data shuffled gene by gene, at an FDR of 5%.
+
+    `scores` holds the genes that vary, and `overlap` is None if the rows are independent.
+    """
+    pairs = np.triu_indices(scores.shape[1], 1)
+    ordered = np.sort(scores, axis=0)  # so that the order of the rows has no say
+    shuffles = range(min(-(-_MIN_SHUFFLED_PAIRS // len(pairs[0])), 200))
+    if overlap is None:
+        shuffled = (rng.permuted(ordered, axis=0) for _ in shuffles)
+    else:
+        scores = overlap.decorrelated(scores)
+        shuffled = (overlap.decorrelated(overlap.shuffled(ordered, rng)) for _ in shuffles)
+    noise = np.array([to_weights(copy)[pairs] for copy in shuffled])
+    observed = np.sort(to_weights(scores)[pairs]) * (1 - 1e-9)  # ties are not above
     return int((adjust(tail_share(observed, noise)) <= _FDR).sum())
 
 
