@@ -13,8 +13,9 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
 import genewire as gw
-from benchmarks.geometry_graphs import FAMILIES, known_graph
+from benchmarks.geometry_graphs import DISTANCES, FAMILIES, complete_network, known_graph
 from benchmarks.harness import best_time, measure, reference_data, show
+from genewire.core.geometry.graphs import MIN_DENSE_NODES
 
 HYDRA_PLUS = """
 args <- commandArgs(TRUE)
@@ -58,6 +59,12 @@ def speed(args):
             show(f"{n} nodes, {dim} dimensions, curvature 1", [row])
 
 
+def named(network, **options):
+    adata = gw.from_networks({"a": network})
+    gw.tl.latent_geometry(adata, n_rewired=0, **options)
+    return gw.get.table(adata, "latent_geometry", name="networks")["geometry"].item()
+
+
 def naming(args):
     rows = []
     for family in FAMILIES:
@@ -66,12 +73,21 @@ def naming(args):
             right = 0
             for seed in range(args.seed, args.seed + args.graphs):
                 geometry, graph = known_graph(family, n, seed)
-                adata = gw.from_networks({family: graph})
-                gw.tl.latent_geometry(adata, n_rewired=0)
-                table = gw.get.table(adata, "latent_geometry")
-                right += table["geometry"][table["best"]].item() == geometry
+                right += named(graph) == geometry
             rows[-1][n] = f"{right}/{args.graphs}"
     show("Graphs named rightly", rows)
+
+
+def complete(args):
+    rows, seeds = [], range(args.seed, args.seed + args.graphs)
+    warnings.simplefilter("ignore", gw.GenewireWarning)
+    for n in args.sizes or [12, 15, 18, 21, 25, 30]:
+        options = {"n_neighbors": n // 3} if n < MIN_DENSE_NODES else {}
+        rows.append({"nodes": n})
+        for geometry in DISTANCES:
+            names = [named(complete_network(geometry, n, seed), **options) for seed in seeds]
+            rows[-1][geometry] = " / ".join(str(names.count(name)) for name in DISTANCES)
+    show(f"Complete networks named {' / '.join(DISTANCES)}", rows)
 
 
 def landmarks(args):
@@ -121,7 +137,7 @@ def whole(args):
 
 
 def main():
-    parts = {part.__name__: part for part in (speed, naming, landmarks, whole)}
+    parts = {part.__name__: part for part in (speed, naming, complete, landmarks, whole)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--sizes", type=int, nargs="+")

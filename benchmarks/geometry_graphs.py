@@ -3,7 +3,7 @@
 import networkx as nx
 import numpy as np
 from scipy.spatial import KDTree
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
 
 def in_square(n, seed):
@@ -49,6 +49,27 @@ FAMILIES = {
     "sphere, degree 8": ("spherical", lambda n, seed: within_radius(on_sphere(n, seed), 8)),
     "sphere, degree 12": ("spherical", lambda n, seed: within_radius(on_sphere(n, seed), 12)),
 }
+
+
+def tree_distances(n, seed):
+    tree = FAMILIES["random tree" if seed % 2 else "preferential tree"][1](n, seed)
+    lengths = np.random.default_rng(seed).uniform(0.5, 1.5, n - 1)
+    nx.set_edge_attributes(tree, dict(zip(tree.edges, lengths, strict=True)), "weight")
+    return squareform(nx.floyd_warshall_numpy(tree), checks=False)
+
+
+# geometry: function of the size and a seed, which gives the distance of each pair
+DISTANCES = {
+    "euclidean": lambda n, seed: pdist(in_square(n, seed)),
+    "spherical": lambda n, seed: 2 * np.arcsin(pdist(on_sphere(n, seed)) / 2),
+    "hyperbolic": tree_distances,
+}
+
+
+def complete_network(geometry, n, seed):
+    """Return weights between all pairs, which fall with the distance in a known geometry."""
+    distances = DISTANCES[geometry](n, seed)
+    return squareform(np.exp(-4 * (distances / np.median(distances)) ** 2))
 
 
 def known_graph(family, n, seed):

@@ -298,7 +298,7 @@ def test_a_tiny_network_gives_a_result_or_the_minimum(name, n_genes):
     try:
         TOOLS[name].verb(adata, key_added="found", **needed)
     except InputError as error:
-        assert re.search(r"at least 4", str(error))  # noqa: PT017
+        assert re.search(r"at least (4|18)", str(error))  # noqa: PT017
     else:
         for (kind, *_), frame in stored(adata, "found").items():
             placed = frame[frame["module"] != "unassigned"] if "module" in frame else frame

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import spearmanr, wasserstein_distance
 
 import genewire as gw
-from benchmarks.geometry_graphs import known_graph
+from benchmarks.geometry_graphs import complete_network, known_graph
 from genewire.core.errors import GenewireWarning, InputError, MissingError
 from tests.support import round_trip
 
@@ -159,6 +159,14 @@ def test_a_complete_network_is_thinned(modular):
     assert len(gw.get.table(modular, "latent_geometry", name="edges")) <= 600
 
 
+@pytest.mark.filterwarnings("ignore:Most pairs")
+@pytest.mark.parametrize("geometry", ["euclidean", "spherical"])
+def test_a_small_complete_network_is_not_hyperbolic_for_being_complete(geometry):
+    networks = {str(seed): complete_network(geometry, 21, seed) for seed in range(8)}
+    table = gw.get.table(embedded(networks, n_rewired=0), "latent_geometry", name="networks")
+    assert (table["geometry"] == geometry).mean() > 0.5
+
+
 def test_a_graph_of_cells():
     geometry, graph = known_graph("sphere, 8 nearest", 100, 0)
     adata = ad.AnnData(np.zeros((100, 2)))
@@ -186,6 +194,7 @@ def test_dimensions_are_cut_and_directions_dropped():
         (-nx.to_numpy_array(T6), {}, "absolute=True"),
         (np.eye(6), {}, "no edges"),
         (np.ones((3, 3)), {}, "at least 4 connected"),
+        (complete_network("euclidean", 17, 0), {}, "17 nodes are too few.*at least 18"),
         (np.ones((5, 5)), {"dims": 1.5}, "dims must be"),
         (np.ones((5, 5)), {"dissimilarity": "x"}, "'paths'"),
     ],

@@ -79,7 +79,8 @@ def latent_geometry(
         The number of degree-preserving random copies in the baseline. 0 leaves it out.
     n_neighbors
         Keep only each node's strongest edges. The default keeps all, unless most pairs are
-        joined, as in a co-expression network: then 10.
+        joined, as in a co-expression network: then 10, or a third of the nodes if that is fewer.
+        Such a network needs 18 nodes.
     n_landmarks
         Fit only the distances to this many random nodes. The default is all pairs up to 3,000
         nodes, and 500 landmarks beyond. Stress is then estimated on other pairs.

@@ -12,6 +12,8 @@ from genewire.core.neighbors import neighbor_graph
 from genewire.core.network import Network, SparseNetwork
 
 NEIGHBORS = 10
+# With fewer nodes, about half of the spheres and trees are named flat, however they are thinned.
+MIN_DENSE_NODES = 18
 _SWAP_ROUNDS = 40
 
 
@@ -54,11 +56,17 @@ def thinned(network: Network, n_neighbors: int | None, group: str) -> Network:
         check_weights(block, group)
         entries += np.count_nonzero(block)
     if n_neighbors is None:
-        if entries <= n * max((n - 1) / 2, 2 * NEIGHBORS):
+        n_neighbors = min(NEIGHBORS, n // 3)
+        if entries <= n * max((n - 1) / 2, 2 * n_neighbors):
             return network
-        n_neighbors = NEIGHBORS
+        if n < MIN_DENSE_NODES:
+            raise InputError(
+                f"Most pairs of {group!r} are joined, and its {n} nodes are too few to tell the "
+                f"geometry of such a network. Use at least {MIN_DENSE_NODES}. For coordinates "
+                "alone, set n_neighbors= and disregard the geometry that is named."
+            )
         warn(
-            f"Most pairs of {group!r} are joined, so each node keeps its {NEIGHBORS} strongest "
+            f"Most pairs of {group!r} are joined, so each node keeps its {n_neighbors} strongest "
             "edges, and any that tie. Set n_neighbors=, or thin it with gw.pp.transform(top=)."
         )
     return SparseNetwork(neighbor_graph(network, n_neighbors), network.nodes)
