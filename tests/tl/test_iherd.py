@@ -76,6 +76,31 @@ def test_a_change_within_a_community_is_late(template, call):
     assert "early" not in set(ranking["divergence"][1:])
 
 
+@pytest.mark.parametrize("kind", ["correlation", "power 6"])
+@pytest.mark.parametrize("change", ["no edges", "noise"])
+def test_a_gene_that_leaves_for_no_community_is_early(kind, change):
+    rng, modules = np.random.default_rng(0), np.arange(120) // 30
+    loadings = np.full(120, 0.85)
+    before = simulate.modular_network(kind, modules, loadings, rng)
+    after = simulate.modular_network(kind, modules, np.r_[0, loadings[1:]], rng)
+    if change == "no edges":
+        after[0] = after[:, 0] = 0
+    adata = gw.from_networks({"a": before, "b": after, "c": before})
+    gw.tl.iherd(adata, strategy="sequential")
+    for comparison in "b vs a", "c vs b":
+        ranking = gw.get.ranking(adata, "iherd", comparison=comparison)
+        assert ranking.query("divergence == 'early'").index.tolist() == ["0"]
+    unassigned = adata.var.filter(like="iherd_level2") == "unassigned"
+    assert np.argwhere(unassigned).tolist() == [[0, 1]]
+
+
+def test_a_gene_that_becomes_as_weak_as_another_member_is_late():
+    part, strength = np.arange(120) // 30, np.r_[1, 0.002, 0.001, np.ones(117)]
+    before = ((part[:, None] == part) - np.eye(120)) * np.outer(strength, strength)
+    ranking = ranked(before, simulate.with_template(before, 0, 1))
+    assert ranking["divergence"][0] == "late"
+
+
 @pytest.mark.parametrize("change", ["dissolves", "splits"])
 def test_a_module_that_changes_as_a_whole_is_not_aligned_away(change):
     rng, modules = np.random.default_rng(0), np.arange(200) // 40

@@ -48,8 +48,8 @@ def iherd(
     """Rank genes by how far they move in a hierarchy of communities (Duan et al. 2023).
 
     An early divergent gene is far from itself already at the coarsest level: it changed
-    community, or its community changed as a whole. A late one moves only within its community.
-    A comparison's scores depend on its own groups alone.
+    community, left its own for none, or its community changed as a whole. A late one moves only
+    within its community. A comparison's scores depend on its own groups alone.
     These classes describe the top of a ranking, which noise alone also has. For p-values, use
     `tl.rewiring(method="iherd")`.
 

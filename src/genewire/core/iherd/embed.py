@@ -9,6 +9,7 @@ from genewire.core.errors import TooLargeError
 from genewire.core.iherd import coarsen, refine
 from genewire.core.iherd.base_embedding import embed_coarsest, project
 from genewire.core.iherd.graphs import dense, quotient, strengths, unit
+from genewire.core.iherd.outsiders import outsiders
 
 MAX_COMMUNITIES = 1000
 
@@ -34,11 +35,16 @@ class Settings:
 
 
 class Embedded(NamedTuple):
-    """One network after one run. Lists go from the genes, level 0, to the coarsest level."""
+    """One network after one run. Lists go from the genes, level 0, to the coarsest level.
+
+    The genes that are `outside` every community lie at `void`, at all levels but their own.
+    """
 
     vectors: list[np.ndarray]
     hierarchy: coarsen.Hierarchy
     modularity: float
+    outside: np.ndarray
+    void: np.ndarray
 
     def positions(self, level: int) -> np.ndarray:
         """Return the position of each gene's community. Past the last level, nothing changes."""
@@ -46,7 +52,7 @@ class Embedded(NamedTuple):
         positions = self.vectors[level]
         for finer in reversed(range(level)):
             positions = self.hierarchy.inherit(finer, positions)
-        return positions
+        return np.where(self.outside[:, None], self.void, positions) if level else positions
 
 
 def embed(
@@ -73,7 +79,9 @@ def embed(
     # the two would move whole communities.
     half = dim // 2
     draws = unit(rng.standard_normal((pooled.shape[0], half), np.float32))
-    marks = _marks([coarsen.symmetric(graph, directed) for graph in graphs], draws)
+    undirected = [coarsen.symmetric(graph, directed) for graph in graphs]
+    outside = outsiders(undirected, [h.communities()[-1] for h in hierarchies], _MARGIN * noise)
+    marks = _marks(undirected, draws)
     details = np.zeros((len(graphs), len(marks), dim), np.float32)
     details[..., -half:] = marks + project(features, half, rng)
     void = np.eye(dim, dtype=np.float32)[-half - 1]
@@ -95,7 +103,7 @@ def embed(
         return np.mean([side.mean(top) for side in neighbours(graph)], axis=0)
 
     found, usual = [], surroundings(mean)
-    for hierarchy, graph, detail in zip(hierarchies, coarsest, details, strict=True):
+    for hierarchy, graph, detail, left in zip(hierarchies, coarsest, details, outside, strict=True):
         own = unit(top + surroundings(graph) - usual).astype(np.float32)
         vectors = [top.astype(np.float32)]
         for level in reversed(range(len(hierarchy.parents))):
@@ -104,7 +112,7 @@ def embed(
             vectors.insert(0, model(start, neighbours(hierarchy.graphs[level])).forward(weights)[0])
         vectors[-1] = own
         quality = coarsen.modularity(coarsen.symmetric(graph, directed), settings.resolution)
-        found.append(Embedded(vectors, hierarchy._replace(graphs=[]), quality))
+        found.append(Embedded(vectors, hierarchy._replace(graphs=[]), quality, left, void))
     return found
 
 

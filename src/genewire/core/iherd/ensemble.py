@@ -12,7 +12,7 @@ from genewire.core.iherd import compare
 from genewire.core.iherd.coarsen import symmetric
 from genewire.core.iherd.consensus import consensus
 from genewire.core.iherd.embed import Embedded, Settings, embed
-from genewire.core.iherd.graphs import Graphs, has_no_edges, quotient, sorted_graphs, strengths
+from genewire.core.iherd.graphs import Graphs, quotient, sorted_graphs, strengths
 from genewire.core.iherd.roles import role_embedding
 from genewire.core.network import Network
 from genewire.core.parallel import thread_map
@@ -23,10 +23,11 @@ _AGREEMENT = 0.95
 
 
 class Run(NamedTuple):
-    """Comparisons x levels x genes, networks x levels x genes, and the summed modularity."""
+    """Comparisons x levels x genes, networks x levels x genes, networks x genes, and a sum."""
 
     distances: np.ndarray
     communities: np.ndarray
+    outside: np.ndarray
     modularity: float
 
 
@@ -77,7 +78,7 @@ class Ensemble:
         return Ranking(columns, len(table), self._agreement(at))
 
     def communities(self) -> np.ndarray:
-        """Return networks x levels x genes, largest community first; -1 for a lone gene.
+        """Return networks x levels x genes, largest community first; -1 for a gene in none.
 
         A community has one number in all networks, if they were embedded jointly.
         """
@@ -86,8 +87,8 @@ class Ensemble:
             for labels in found[team].swapaxes(0, 1):
                 sizes = np.bincount(labels.ravel())
                 labels[:] = np.argsort(np.argsort(-sizes, kind="stable"))[labels]
-        alone = np.array([has_no_edges(matrix) for matrix in self.graphs.matrices])
-        return np.where(alone[:, None], -1, found)[..., self.graphs.rows]
+        outside = np.mean([run.outside for run in self.runs], axis=0) > 0.5
+        return np.where(outside[:, None], -1, found)[..., self.graphs.rows]
 
     def _embed(self, number: int) -> list[Embedded]:
         rng = partial(np.random.default_rng, [self.seed, number])
@@ -108,7 +109,8 @@ class Ensemble:
         reached = [embedded.hierarchy.communities() for embedded in run]
         communities = [[own[min(level, len(own) - 1)] for level in levels] for own in reached]
         modularity = round(sum(embedded.modularity for embedded in run), 5)
-        return Run(np.array(distances), np.array(communities), modularity)
+        outside = np.array([embedded.outside for embedded in run])
+        return Run(np.array(distances), np.array(communities), outside, modularity)
 
     def _agreement(self, at: int) -> float:
         if len(self.runs) < 2:
