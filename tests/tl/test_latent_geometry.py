@@ -167,6 +167,14 @@ def test_a_small_complete_network_is_not_hyperbolic_for_being_complete(geometry)
     assert (table["geometry"] == geometry).mean() > 0.5
 
 
+@pytest.mark.filterwarnings("ignore:.*component")
+def test_nodes_without_edges_do_not_hide_a_complete_network():
+    weights = np.pad(complete_network("euclidean", 40, 0), (0, 30))
+    with pytest.warns(GenewireWarning, match="Most pairs"):
+        adata = embedded({"a": weights}, n_rewired=0, dims=2)
+    assert len(gw.get.table(adata, "latent_geometry", name="edges")) <= 400
+
+
 def test_a_graph_of_cells():
     geometry, graph = known_graph("sphere, 8 nearest", 100, 0)
     adata = ad.AnnData(np.zeros((100, 2)))

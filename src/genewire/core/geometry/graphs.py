@@ -47,7 +47,7 @@ def thinned(network: Network, n_neighbors: int | None, group: str) -> Network:
 
     Where every path is one step long, all distances are alike, and that looks hyperbolic.
     """
-    n, entries = len(network), -np.count_nonzero(network.diagonal())
+    entries = -np.count_nonzero(network.diagonal())
     if isinstance(network, SparseNetwork):
         blocks: Iterable[np.ndarray] = [network.to_scipy().data]
     else:
@@ -56,6 +56,8 @@ def thinned(network: Network, n_neighbors: int | None, group: str) -> Network:
         check_weights(block, group)
         entries += np.count_nonzero(block)
     if n_neighbors is None:
+        # Nodes without edges do not make the rest sparse.
+        n = int(np.count_nonzero(network.degrees() + network.degrees(incoming=True)))
         n_neighbors = min(NEIGHBORS, n // 3)
         if entries <= n * max((n - 1) / 2, 2 * n_neighbors):
             return network
