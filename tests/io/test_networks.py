@@ -213,6 +213,17 @@ def test_graphml_with_numbered_nodes(read):
     assert network.edges().to_numpy().tolist() == [["A", "B", 0.5]]
 
 
+def test_graphml_names_its_weights_as_a_table_may(read):
+    graph = nx.Graph([("A", "B", {"SUID": 7, "combined_score": 0.5})])
+    network = read("\n".join(nx.generate_graphml(graph)), "x.graphml")
+    assert network.edges().to_numpy().tolist() == [["A", "B", 0.5]]
+
+
+def test_weights_without_a_heading_are_no_targets(read):
+    with pytest.raises(gw.InputError, match="line 1: the last column has no heading"):
+        read("source,target,\nA,B,0.5\nB,C,0.2\n")
+
+
 def test_a_list_that_seems_directed_is_reported(read):
     with pytest.warns(gw.GenewireWarning, match="1 of its 2 pairs in both directions"):
         read("A,B\nB,A\nB,C\n")

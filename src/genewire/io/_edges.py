@@ -44,7 +44,8 @@ def open_edges(path: File) -> EdgeList | Table:
             graph = nx.read_graphml(BytesIO(content))
         for *_, attributes in graph.edges(data=True):
             given = graph.graph.get("edge_default", {}) | attributes
-            attributes.update({key.lower(): value for key, value in given.items()})
+            by_word = {_word(key): value for key, value in given.items()}
+            attributes["weight"] = next((by_word[w] for w in _WEIGHTS if w in by_word), None)
         # Cytoscape and igraph number the nodes, and keep their names in an attribute.
         names = dict(graph.nodes(data="name"))
         edges = EdgeList.from_graph(graph)
@@ -95,6 +96,8 @@ def weight_column(header: Sequence[str], numeric: Sequence[int], what: str) -> i
 def edge_table(table: Table) -> EdgeList:
     """Read a table with one edge to a row."""
     has_header = _has_header(table)
+    if has_header and not _counts_rows(table):
+        table.require_last_heading()
     if not has_header:
         if table.head[0].cells[1].lower() == "weight":
             raise table.error(
@@ -125,6 +128,12 @@ def edge_table(table: Table) -> EdgeList:
     if (unweighted := ~np.isfinite(weights)).any():
         raise body.error(unweighted.argmax(), "the weight is missing or infinite. Give a number.")
     return EdgeList.from_names(sources, targets, weights)
+
+
+def _counts_rows(table: Table) -> bool:
+    """Whether the rows below the header start with R's or pandas' row numbers."""
+    first = [row.cells[0] for row in table.head[1:]]
+    return any(first == [str(start + at) for at in range(len(first))] for start in (0, 1))
 
 
 def _has_header(table: Table) -> bool:

@@ -50,9 +50,7 @@ def read_sample_sheet(path: File) -> SampleSheet:
     """Read a sheet. A column is numeric only if that loses nothing: `007` stays a label."""
     table = Table(path)
     header, body = table.header(), table.body(table.head[0].line)
-    if len(table.head[0].cells) < table.width <= table.head[0].n_fields:
-        problem = "the last column has no heading. Give it one or, if R's headings have slipped"
-        raise table.error(table.head[0].line, f"{problem}, move them one cell to the right.")
+    table.require_last_heading()
     as_names(filter(None, header), f"The header of {path}")
     text, values = {}, {}
     for at, name in enumerate(header):
@@ -94,8 +92,12 @@ def read_expression_table(path: File, sheet: SampleSheet | None) -> AnnData:
     body = table.body(line, complete=True)
     labels = list(body.text(0))
     by_row = sheet is not None and names_rows(sheet.text, labels, header[1:], path)
-    if sheet is not None and not by_row:
+    if sheet is None or by_row:
+        table.require_last_heading()
+    else:
         listed = sample_column(sheet.text, header[1:], sheet.path).names
+        if header[1] not in listed:  # else the sheet shows that the headings have slipped
+            table.require_last_heading()
         if header[0] and header[0] in listed:
             raise table.error(line, "the first column must hold the genes' names. Add them.")
         numeric = sorted({*numeric, *(at for at in range(1, table.width) if header[at] in listed)})

@@ -87,6 +87,12 @@ class Table:
                 problem = f"{len(row.cells):,} fields, where other lines have {self.width:,}."
                 raise self.error(row.line, f"{problem} Correct it, or remove it if it is a title.")
 
+    def require_last_heading(self) -> None:
+        """Stop if the header ends in an empty cell. R's short one does too, after a spreadsheet."""
+        if len(self.head[0].cells) < self.width <= self.head[0].n_fields:
+            problem = "the last column has no heading. Give it one or, if the headings have slipped"
+            raise self.error(self.head[0].line, f"{problem}, move them one cell to the right.")
+
     def error(self, line: int, problem: str) -> InputError:
         """Make the error for one line."""
         return at_line(self.path, line, problem)
