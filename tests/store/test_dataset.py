@@ -28,6 +28,13 @@ def test_chosen_groups_come_in_the_order_given(modular):
         Dataset(modular).groups(None, ["1"])
 
 
+@pytest.mark.filterwarnings("ignore:.*not unique", "ignore:Cannot join", "ignore:::mudata.*")
+def test_a_protein_may_have_the_name_of_a_gene(modular):
+    mdata = mudata_of(adt=modular[:, :2].copy(), rna=modular[:, :3].copy())
+    mdata.var["symbol"] = list("abcde")
+    assert Dataset(mdata, "rna").column("symbol", "var").tolist() == list("cde")
+
+
 def test_a_column_of_the_mudata_is_aligned_by_name(modular):
     mdata = mudata_of(adt=modular[:, :2].copy(), rna=modular[::-3, 2:].copy())
     mdata.obs["name"] = mdata.obs_names

@@ -77,9 +77,16 @@ class Dataset:
                 return own[name]
             for spelling in (name, f"{self.mod}:{name}"):
                 if spelling in shared:
-                    return shared[spelling].reindex(own.index)
+                    return self.shared_columns(axis)[spelling]
         known = preview(dict.fromkeys([*own.columns, *shared.columns]), 20)
         raise MissingError(f"There is no column {name!r} in .{axis}. Its columns: {known}.")
+
+    def shared_columns(self, axis: str) -> pd.DataFrame:
+        """Return a MuData's annotations, for the rows of this modality."""
+        shared = getattr(self.container, axis)
+        if not shared.index.is_unique:  # a gene and a protein may have one name
+            shared = shared[np.ravel(getattr(self.container, f"{axis}map")[self.mod]) > 0]
+        return shared.reindex(getattr(self.adata, axis).index)
 
     def groups(self, groupby: str | None, groups: Any = None) -> Groups:
         """Sort the rows by a column, in category order, or only into `groups`, in that order."""
