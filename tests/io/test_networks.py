@@ -169,6 +169,7 @@ def test_the_first_line_is_told_from_an_edge(read, text, pairs):
         ("A,B,1\nB,C,1\nC\n", "line 3: an edge needs"),
         ("A,B,1\nB,C,1\nC,D,1,2\nD,E,1\n", "line 3: 4 fields"),
         ("A,B\nB,C,1\nC,D,1\n", "line 1"),
+        (",x,y,w\n" + "".join(f"{i},7,{i}0,0.5\n" for i in range(1, 7)), "may be a list of edges"),
         ("A\tB\t1,234\nB\tC\t7\n", "line 1: '1,234' may be a decimal or a thousand"),
         ("A;B;0.5\nB;C;0,5\n", "line 2: '0,5' has a comma"),
         ('A,B,1\n"B,C,1\nC,D,1\n', "line 2: a quoted name"),

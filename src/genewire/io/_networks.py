@@ -75,6 +75,9 @@ def _matrix_table(table: Table) -> pd.DataFrame:
         problem = "there are only numbers. Label a matrix's rows and columns, or an edge list's."
         raise table.error(line, problem)
     names, values = read_dense(table) or _untidy_rows(table)
+    if table.width <= 4 and len(names) > table.width and all(map(str.isdecimal, names)):
+        problem = "this may be a list of edges. Name its columns source, target and weight."
+        raise table.error(line, problem)
     if header[0] and len(names) == table.width and all(map(is_number, names)):  # only a header
         values = table.body(line).numbers(range(table.width))
         return pd.DataFrame(values, index=header, columns=header, copy=False)
