@@ -127,6 +127,20 @@ def test_a_subset_is_not_called_the_genes_tested(modular):
     assert "Genes were removed" in said
 
 
+def test_a_ranking_is_not_described_by_networks_built_after_it(modular, tmp_path):
+    def page():
+        gw.report(modular, tmp_path / "report.html", overwrite=True)
+        return words((tmp_path / "report.html").read_text(encoding="utf-8"))
+
+    gw.pp.coexpression(modular, "condition", power=2)
+    gw.tl.edge_difference(modular)
+    for power in (2, 6):
+        gw.pp.coexpression(modular, "condition", power=power)
+        found = page()
+        assert ("made from earlier networks" in found) == (power == 6)
+        assert ("Weights of the top genes" in found) == (power == 2)
+
+
 def test_other_tools_show_their_tables(modular):
     sets = {f"set {k}": modular.var_names[20 * k : 20 * k + 8] for k in range(3)}
     gw.pp.coexpression(modular, "condition", power=2)

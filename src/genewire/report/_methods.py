@@ -88,11 +88,17 @@ def title(stored: Stored) -> str:
 def describe(stored: Stored) -> Method:
     """Say how a result was made."""
     result = stored.result
+    prose = _rewiring_prose(result) if result.tool == "tl.rewiring" else ""
+    if stored.outlived_networks:
+        prose = (
+            f"This was made from earlier networks than those now in {result.params['network']!r}, "
+            f"whose parameters do not describe it. Run {result.tool} again."
+        )
     return Method(
         stored.name,
         result.tool,
         store.stored_version(stored.data, stored.key),
-        _rewiring_prose(result) if result.tool == "tl.rewiring" else "",
+        prose,
         ", ".join(f"{name}={value!r}" for name, value in sorted(result.params.items())),
     )
 
@@ -117,7 +123,7 @@ def _rewiring_prose(result: store.Result) -> str:
             "compared, normalised and log-transformed, and depth was regressed out."
         )
     if params["covariates"]:
-        sentences.append(f"Covariates were regressed out: {', '.join(params['covariates'])}.")
+        sentences.append(f"The test was adjusted for: {', '.join(params['covariates'])}.")
     if params["method"] != "drivers":
         sentences.append(f"Genes were scored by {params['method']}.")
     permuted = (

@@ -55,7 +55,7 @@ def partners(stored: Stored, label: str, fdr: float) -> Partners | None:
     elif found := _ranked_networks(stored, label):
         edges = [changed_edges(*found, gene, _PARTNERS) for gene in top]
         directed = any(network.directed for network in found[0].networks.values())
-        note = f"Weights of the top genes' edges, as now in {stored.result.params['network']!r}."
+        note = f"Weights of the top genes' edges in {stored.result.params['network']!r}."
     else:
         return None
     weights = pd.concat(edges)[["reference", "test"]].to_numpy(float)
@@ -81,7 +81,9 @@ def partners(stored: Stored, label: str, fdr: float) -> Partners | None:
 
 
 def _ranked_networks(stored: Stored, label: str) -> tuple[NetworkSet, Comparison] | None:
-    """Return the networks behind a ranking, unless they are gone or hold other groups or genes."""
+    """Return the networks behind a ranking, unless they are gone or have been replaced."""
+    if stored.outlived_networks:
+        return None
     try:
         networks = store.load_networks(stored.data, stored.result.params.get("network", ""))
         return networks, stored_comparison(networks, stored.result, label)

@@ -44,6 +44,11 @@ class Stored:
         """Whether this is a ranking without p-values."""
         return any("padj" not in ranking for ranking in self.rankings.values())
 
+    @property
+    def outlived_networks(self) -> bool:
+        """Whether the networks now stored are not those that this was made from."""
+        return store.has_newer_networks(self.data, self.key, self.result)
+
     def rows(self, table: str, comparison: str) -> pd.DataFrame:
         """Return one comparison's part of a table."""
         frame = self.result.tables[table]

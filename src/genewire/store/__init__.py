@@ -13,6 +13,7 @@ from genewire.store.result import Result
 from genewire.store.slots import (
     FORMAT_VERSION,
     destination,
+    has_newer_networks,
     load,
     save,
     staleness,
@@ -28,6 +29,7 @@ __all__ = [
     "Result",
     "comparison_table",
     "destination",
+    "has_newer_networks",
     "load",
     "load_networks",
     "load_ranking",

@@ -12,12 +12,14 @@ import pandas as pd
 
 import genewire
 from genewire.core.errors import InputError, MissingError, preview
-from genewire.core.network import BipartiteNetwork, FactoredNetwork
+from genewire.core.network import BipartiteNetwork, FactoredNetwork, Network
 from genewire.store import encoding
 from genewire.store.dataset import Container, Dataset
 from genewire.store.result import Result
 
 FORMAT_VERSION = 1
+
+_DIGESTED_ROWS = 16
 
 
 class _Entry(NamedTuple):
@@ -115,6 +117,12 @@ def staleness(data: Dataset, key: str, result: Result) -> str | None:
     return None
 
 
+def has_newer_networks(data: Dataset, key: str, result: Result) -> bool:
+    """Whether the networks that a result was made from have since been replaced."""
+    made_from = data.adata.uns[key]["network_digest"]
+    return bool(made_from) and stored_digest(data, result.params["network"]) not in ("", made_from)
+
+
 def _require_stored(data: Dataset, key: str, tools: Sequence[str], run_first: str | None) -> None:
     stored = stored_tools(data)
     remedy = f"Run gw.{run_first} first." if run_first else "Run the tool first."
@@ -145,6 +153,10 @@ def _digest(columns: Iterable[Any]) -> str:
     return sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
 
 
+def _some_rows(network: Network) -> np.ndarray:
+    return network.block(np.linspace(0, len(network) - 1, _DIGESTED_ROWS).astype(int))
+
+
 def _entries(record: Mapping[str, Any]) -> list[_Entry]:
     return [_Entry(*map(str, row)) for row in np.reshape(record["slots"], (-1, 6))]
 
@@ -167,6 +179,8 @@ def _encode(data: Dataset, key: str, result: Result) -> tuple[dict[str, Any], di
         writes[entry] = value
         if form:
             forms[entry.name] = form
+    columns = (value for entry, value in writes.items() if entry.part == "columns")
+    source = result.params.get("network") or ""
     record = {
         "format_version": FORMAT_VERSION,
         "version": genewire.__version__,
@@ -178,7 +192,8 @@ def _encode(data: Dataset, key: str, result: Result) -> tuple[dict[str, Any], di
         "tables": result.tables,
         "table_order": list(result.tables),
         "info": result.info,
-        "digest": _digest(value for entry, value in writes.items() if entry.part == "columns"),
+        "digest": _digest([*columns, *map(_some_rows, result.networks.values())]),
+        "network_digest": "" if source == key else stored_digest(data, source),
     }
     return encoding.storable(record), writes
 
