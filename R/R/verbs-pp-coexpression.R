@@ -24,7 +24,8 @@
 #' @param backend "r" has R's WGCNA do the computing, on whole genes x genes matrices.
 #' @param keyAdded The key of the network set.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' sce <- myoblasts()[1:150, ]
 #' sce <- softThreshold(sce, groupby = "medium")
@@ -64,7 +65,8 @@ coexpression <- function(x, groupby = NULL, method = "pearson", kind = "unsigned
 #' @param backend As in `coexpression()`.
 #' @param keyAdded The key of the result.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- myoblasts()[1:150, ]

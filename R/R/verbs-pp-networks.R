@@ -12,7 +12,8 @@
 #' @param join As in `fromNetworks()`.
 #' @param keyAdded The key of the network set.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' a <- getNetwork(randomGraph("sf", nNodes = 60, density = 0.1))
 #' b <- getNetwork(randomGraph("sf", nNodes = 60, density = 0.1, rng = 1))
@@ -49,7 +50,8 @@ addNetworks <- function(x, networks, nodes = NULL, directed = FALSE, join = NULL
 #' @param network The key of the network set, or of a matrix in `colPairs` or `rowPairs`.
 #' @param keyAdded The key of the result. The default replaces the network set.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' a <- getNetwork(randomGraph("sf", nNodes = 60, density = 0.1))

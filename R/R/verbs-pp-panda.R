@@ -25,7 +25,8 @@
 #'   names.
 #' @param keyAdded As in `coexpression()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' sce <- myoblasts()[1:40, ]
 #' motif <- data.frame(source = paste0("TF", 1:4), target = rownames(sce), weight = 1)

@@ -11,7 +11,8 @@
 #' @param reference As in `node2vec2rank()`.
 #' @param keyAdded As in `node2vec2rank()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' a <- getNetwork(randomGraph("sf", nNodes = 60, density = 0.1))
@@ -44,7 +45,8 @@ degreeDifference <- function(x, network = "network", strategy = NULL, reference 
 #' @param reference As in `node2vec2rank()`.
 #' @param keyAdded As in `node2vec2rank()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' a <- getNetwork(randomGraph("sf", nNodes = 60, density = 0.1))

@@ -24,7 +24,8 @@
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded The key of the result.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' sce <- randomGraph("npso", nNodes = 80, density = 0.1, nCommunities = 3)
 #' sce <- graphletNetwork(sce, graphlet = 2)
@@ -56,14 +57,15 @@ compareClusterings <- function(x, geneSets, keys = NULL, fdr = 0.05, minSize = 5
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
-#' @param known The genes that should rank high: their names, or a Boolean `rowData` column. Without
-#'   them, only the overlap is measured.
+#' @param known The genes that should rank high: their names, a Boolean `rowData` column or a
+#'   Boolean array. Without them, only the overlap is measured.
 #' @param keys As in `compareClusterings()`.
 #' @param nTop How many of the best genes are compared between operators.
 #' @param geneSymbols As in `compareClusterings()`.
 #' @param keyAdded As in `compareClusterings()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- randomGraph("npso", nNodes = 80, density = 0.1, nCommunities = 3)

@@ -39,7 +39,8 @@
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded The key of the result.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' sce <- myoblasts()[1:30, ]
 #' sets <- list(first = rownames(sce)[1:15], second = rownames(sce)[16:30])

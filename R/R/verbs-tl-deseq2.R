@@ -18,7 +18,8 @@
 #' @param within A `colData` column, such as cell types, each of whose values gets a model of its
 #'   own. The comparisons are named as in `rewiring()`. A value with too few samples is skipped.
 #' @param paired Whether each sample gets a term of its own. The default is yes if any sample is in
-#'   more than one group.
+#'   more than one group. Where such samples do not link all groups, as with healthy donors beside
+#'   patients before and after treatment, each comparison then gets a model of its own.
 #' @param covariates `colData` columns to adjust for. Numbers are slopes; anything else is a factor.
 #' @param groups As in `coexpression()`.
 #' @param layer The assay or Seurat layer to read. The default is "counts" where counts are needed,
@@ -27,7 +28,8 @@
 #' @param backend "native" is PyDESeq2, and "r" is R's DESeq2.
 #' @param keyAdded As in `coexpression()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- simulateCounts(nGenes = 100, nDonors = 4, nCells = 60)

@@ -30,7 +30,8 @@
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded The key of the result.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' sce <- simulateCounts(nGenes = 100, nDonors = 6, nCells = 60)
 #' sce <- rewiring(sce, groupby = "condition", sampleKey = "donor")

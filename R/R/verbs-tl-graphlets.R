@@ -12,7 +12,8 @@
 #' @param network As in `graphletNetwork()`.
 #' @param keyAdded As in `graphletNetwork()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- randomGraph("npso", nNodes = 80, density = 0.1, nCommunities = 3)
@@ -50,7 +51,8 @@ graphletDegrees <- function(x, network = "network", keyAdded = "graphlet_degrees
 #' @param network As in `graphletNetwork()`.
 #' @param keyAdded As in `graphletNetwork()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- randomGraph("npso", nNodes = 80, density = 0.1, nCommunities = 3)
@@ -92,7 +94,8 @@ graphletDistance <- function(x, network = "network", keyAdded = "graphlet_distan
 #'   first.
 #' @param keyAdded The key of the new network set.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- randomGraph("npso", nNodes = 80, density = 0.1, nCommunities = 3)

@@ -14,7 +14,8 @@
 #' @param reference As in `node2vec2rank()`.
 #' @param keyAdded As in `node2vec2rank()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' a <- getNetwork(randomGraph("sf", nNodes = 60, density = 0.1))
@@ -52,7 +53,8 @@ clusteringDifference <- function(x, network = "network", strategy = NULL, refere
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded As in `node2vec2rank()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' a <- getNetwork(randomGraph("sf", nNodes = 60, density = 0.1))
@@ -87,7 +89,8 @@ contrastiveDifference <- function(x, network = "network", strategy = NULL, refer
 #' @param damping The chance that a walker follows an edge, instead of jumping to any gene.
 #' @param keyAdded As in `node2vec2rank()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' a <- getNetwork(randomGraph("sf", nNodes = 60, density = 0.1))

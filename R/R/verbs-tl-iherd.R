@@ -3,9 +3,9 @@
 #' Rank genes by how far they move in a hierarchy of communities (Duan et al. 2023)
 #'
 #' An early divergent gene is far from itself already at the coarsest level: it changed community,
-#' or its community changed as a whole. A late one moves only within its community. A comparison's
-#' scores depend on its own groups alone. These classes describe the top of a ranking, which noise
-#' alone also has. For p-values, use `rewiring(method="iherd")`.
+#' left its own for none, or its community changed as a whole. A late one moves only within its
+#' community. A comparison's scores depend on its own groups alone. These classes describe the top
+#' of a ranking, which noise alone also has. For p-values, use `rewiring(method="iherd")`.
 #'
 #' `getRanking()` gives `score`, the distance at the level of genes, from 0 to 2; `divergence`
 #' ("early", "late" or "none"); the `spread` of the score over runs; and `distance1`, `distance2`,
@@ -38,7 +38,8 @@
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded As in `node2vec2rank()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' sce <- iherd(blockModel(nNodes = 80, nCommunities = 3), nRuns = 1, dim = 8)
 #' ranking <- getRanking(sce, "iherd")

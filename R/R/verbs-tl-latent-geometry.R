@@ -53,7 +53,8 @@ embedDistances <- function(distances, geometry = "hyperbolic", dim = 2, curvatur
 #' @param curvature Fix the size of both curved spaces' curvature, instead of optimising it.
 #' @param nRewired The number of degree-preserving random copies in the baseline. 0 leaves it out.
 #' @param nNeighbors Keep only each node's strongest edges. The default keeps all, unless most pairs
-#'   are joined, as in a co-expression network: then 10.
+#'   are joined, as in a co-expression network: then 10, or a third of the nodes if that is fewer.
+#'   Such a network needs 18 nodes.
 #' @param nLandmarks Fit only the distances to this many random nodes. The default is all pairs up
 #'   to 3,000 nodes, and 500 landmarks beyond. Stress is then estimated on other pairs.
 #' @param backend What fits the hyperbolic embedding. "r" is R's hydraPlus, one fit at a time.
@@ -61,7 +62,8 @@ embedDistances <- function(distances, geometry = "hyperbolic", dim = 2, curvatur
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded The key of the result.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- randomGraph("pso", nNodes = 60, density = 0.1)

@@ -3,8 +3,8 @@
 #' Find modules, eigengenes and hub genes, as in WGCNA (Langfelder and Horvath 2008)
 #'
 #' Genes are clustered by average linkage on 1 - topological overlap, and the tree is cut by the
-#' dynamic hybrid method. For a network of `coexpression()`, modules are then trimmed and merged by
-#' their eigengenes. The defaults are those of WGCNA's `blockwiseModules`.
+#' dynamic hybrid method. For a network straight from `coexpression()`, modules are then trimmed and
+#' merged by their eigengenes. The defaults are those of WGCNA's `blockwiseModules`.
 #'
 #' Writes the consensus modules, or the only group's, to `rowData[keyAdded]`, and each of several
 #' groups' to `rowData["{key_added}_module_{group}"]`. Either serves as `gene_sets`. Modules are
@@ -14,7 +14,7 @@
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
 #' @param network The key of the network set: undirected, with weights from -1 to 1. Its topological
-#'   overlap is taken unless `coexpression(tom=...)` has done so.
+#'   overlap is taken unless it comes straight from `coexpression(tom=...)`.
 #' @param consensus With several groups, TRUE finds the modules that all share, FALSE each group's
 #'   own, and NULL both.
 #' @param minSize The smallest module, at most half of the genes.
@@ -28,7 +28,8 @@
 #'   network without expression, R takes the overlap and cuts the tree.
 #' @param keyAdded As in `coexpression()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- myoblasts()[1:150, ]

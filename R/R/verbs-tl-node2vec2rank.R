@@ -25,7 +25,8 @@
 #'   "in".
 #' @param keyAdded The key of the result.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' sce <- coexpression(myoblasts()[1:100, ], groupby = "medium", power = 2)
 #' sce <- node2vec2rank(sce)

@@ -24,9 +24,11 @@
 #' @param groups The conditions to use, in order. The default is all, in category order.
 #' @param within A `colData` column, such as cell type, for each of whose values the test is run
 #'   apart. Values with too little data are skipped, with a warning.
-#' @param covariates `colData` columns to regress out. A categorical one also evens out composition,
-#'   so that a shift in cell-type shares is not taken for rewiring.
-#' @param counts FALSE for values that are already normalised and on a log scale.
+#' @param covariates `colData` columns to adjust for. A categorical one also evens out composition,
+#'   so that a shift in cell-type shares is not taken for rewiring. One that describes samples, such
+#'   as batch or age, may have an effect of its own on the correlations.
+#' @param counts FALSE for normalised values on a log scale, such as microarrays. They cannot be
+#'   thinned, so in single cells a change of depth or level then looks like rewiring.
 #' @param method "drivers" tells rewired genes from their partners. The name of any ranker of
 #'   networks, such as "node2vec2rank" or "iherd", gives that ranker p-values.
 #' @param layer The assay or Seurat layer to read. The default is "counts" where counts are needed,
@@ -41,7 +43,8 @@
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded The key of the result.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- simulateCounts(nGenes = 100, nDonors = 6, nCells = 60)

@@ -12,7 +12,8 @@
 #'   densities, since a ranker would read a difference in density as rewiring.
 #' @param keyAdded The key of the network set, to pass on as `network=`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- myoblasts()[1:30, ]
@@ -68,7 +69,8 @@ skeletonNetwork <- function(x, geneSet = NULL, key = "skeletons", density = NULL
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded The key of the result.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- myoblasts()[1:30, ]

@@ -16,7 +16,8 @@
 #' @param comparison Which comparison of the ranking. Needed only if there are several.
 #' @param keyAdded As in `spectralEmbedding()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- randomGraph("npso", nNodes = 80, density = 0.1, nCommunities = 3)
@@ -58,7 +59,8 @@ diffusion <- function(x, score, operator = "standard", network = "network", alph
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded As in `spectralEmbedding()`.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- randomGraph("npso", nNodes = 80, density = 0.1, nCommunities = 3)
@@ -97,7 +99,8 @@ spectralClustering <- function(x, operator = "standard", network = "network", nC
 #' @param dim The number of dimensions, cut to what the network allows.
 #' @param keyAdded The key of the result.
 #' @param mod The Seurat assay, or the alternative experiment, to use instead of the main one.
-#' @return `x` with the result added.
+#' @return `x` with the result added. A dense network, and any matrix of an object that is not a
+#'   `SingleCellExperiment`, is kept in `metadata()` or `Misc()`; see [genewire-package].
 #' @examples
 #' \donttest{
 #' sce <- randomGraph("npso", nNodes = 80, density = 0.1, nCommunities = 3)

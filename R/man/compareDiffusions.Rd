@@ -18,8 +18,8 @@ compareDiffusions(
 \item{x}{A \code{SingleCellExperiment}, \code{SummarizedExperiment} or \code{Seurat} object. Tools also take a
 matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
-\item{known}{The genes that should rank high: their names, or a Boolean \code{rowData} column. Without
-them, only the overlap is measured.}
+\item{known}{The genes that should rank high: their names, a Boolean \code{rowData} column or a
+Boolean array. Without them, only the overlap is measured.}
 
 \item{keys}{As in \code{compareClusterings()}.}
 
@@ -32,7 +32,8 @@ them, only the overlap is measured.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 \code{getTable()} returns, by \code{group} and \code{operator}: the areas \code{pr_auc} and \code{roc_auc}, the same

@@ -38,7 +38,8 @@ as in bulk data.}
 own. The comparisons are named as in \code{rewiring()}. A value with too few samples is skipped.}
 
 \item{paired}{Whether each sample gets a term of its own. The default is yes if any sample is in
-more than one group.}
+more than one group. Where such samples do not link all groups, as with healthy donors beside
+patients before and after treatment, each comparison then gets a model of its own.}
 
 \item{covariates}{\code{colData} columns to adjust for. Numbers are slopes; anything else is a factor.}
 
@@ -56,7 +57,8 @@ otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its f
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 \code{getRanking()} gives \code{score} (the size of the Wald statistic), \code{log2_fold_change}, \code{pval},

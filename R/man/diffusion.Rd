@@ -35,7 +35,8 @@ of a ranking such as "rewiring". High must mean important. Nodes without a value
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 Writes a ranking for each group: the diffused \code{score}, the \code{initial} one, and \code{unassigned} for

@@ -12,8 +12,9 @@ Python package of the same name, which \code{\link[=installGenewire]{installGene
 \section{Objects}{
 
 A tool returns its input with the result added. Values for each gene go to \code{rowData()}, sparse
-networks to \code{rowPairs()}, and all else to \code{metadata()}. A Seurat object keeps them in the assay's
-feature metadata and in \code{Misc()}. Matrices, graphs and lists of them become a
+networks to \code{rowPairs()}, and all else to \code{metadata()}; on a graph of cells, to \code{colData()},
+\code{colPairs()} and, for embeddings, \code{reducedDims()}. A Seurat object keeps columns in its feature
+or cell metadata, and the rest in \code{Misc()}. Matrices, graphs and lists of them become a
 \code{SingleCellExperiment}. With a matrix of genes x samples, \code{groupby}, \code{sampleKey} and the like
 are vectors with one value for each column.
 }

@@ -22,7 +22,8 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 An orbit is a position within a graphlet, such as the end of a 3-path or the centre of a star.

@@ -28,7 +28,8 @@ first.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 The weight of a pair is the number of induced copies that hold both, over the graphlet's size

@@ -64,13 +64,14 @@ group.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 An early divergent gene is far from itself already at the coarsest level: it changed community,
-or its community changed as a whole. A late one moves only within its community. A comparison's
-scores depend on its own groups alone. These classes describe the top of a ranking, which noise
-alone also has. For p-values, use \code{rewiring(method="iherd")}.
+left its own for none, or its community changed as a whole. A late one moves only within its
+community. A comparison's scores depend on its own groups alone. These classes describe the top
+of a ranking, which noise alone also has. For p-values, use \code{rewiring(method="iherd")}.
 }
 \details{
 \code{getRanking()} gives \code{score}, the distance at the level of genes, from 0 to 2; \code{divergence}

@@ -38,7 +38,8 @@ nearly constant and makes any graph look hyperbolic.}
 \item{nRewired}{The number of degree-preserving random copies in the baseline. 0 leaves it out.}
 
 \item{nNeighbors}{Keep only each node's strongest edges. The default keeps all, unless most pairs
-are joined, as in a co-expression network: then 10.}
+are joined, as in a co-expression network: then 10, or a third of the nodes if that is fewer.
+Such a network needs 18 nodes.}
 
 \item{nLandmarks}{Fit only the distances to this many random nodes. The default is all pairs up
 to 3,000 nodes, and 500 landmarks beyond. Stress is then estimated on other pairs.}
@@ -54,7 +55,8 @@ to 3,000 nodes, and 500 landmarks beyond. Stress is then estimated on other pair
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 The largest component is modelled as in \code{springs()} and embedded in all three geometries, each

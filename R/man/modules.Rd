@@ -25,7 +25,7 @@ modules(
 matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 
 \item{network}{The key of the network set: undirected, with weights from -1 to 1. Its topological
-overlap is taken unless \code{coexpression(tom=...)} has done so.}
+overlap is taken unless it comes straight from \code{coexpression(tom=...)}.}
 
 \item{consensus}{With several groups, TRUE finds the modules that all share, FALSE each group's
 own, and NULL both.}
@@ -52,12 +52,13 @@ network without expression, R takes the overlap and cuts the tree.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 Genes are clustered by average linkage on 1 - topological overlap, and the tree is cut by the
-dynamic hybrid method. For a network of \code{coexpression()}, modules are then trimmed and merged by
-their eigengenes. The defaults are those of WGCNA's \code{blockwiseModules}.
+dynamic hybrid method. For a network straight from \code{coexpression()}, modules are then trimmed and
+merged by their eigengenes. The defaults are those of WGCNA's \code{blockwiseModules}.
 }
 \details{
 Writes the consensus modules, or the only group's, to \code{rowData[keyAdded]}, and each of several

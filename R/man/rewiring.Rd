@@ -44,10 +44,12 @@ samples, and with one sample per condition, where the result then describes thos
 \item{within}{A \code{colData} column, such as cell type, for each of whose values the test is run
 apart. Values with too little data are skipped, with a warning.}
 
-\item{covariates}{\code{colData} columns to regress out. A categorical one also evens out composition,
-so that a shift in cell-type shares is not taken for rewiring.}
+\item{covariates}{\code{colData} columns to adjust for. A categorical one also evens out composition,
+so that a shift in cell-type shares is not taken for rewiring. One that describes samples, such
+as batch or age, may have an effect of its own on the correlations.}
 
-\item{counts}{FALSE for values that are already normalised and on a log scale.}
+\item{counts}{FALSE for normalised values on a log scale, such as microarrays. They cannot be
+thinned, so in single cells a change of depth or level then looks like rewiring.}
 
 \item{method}{"drivers" tells rewired genes from their partners. The name of any ranker of
 networks, such as "node2vec2rank" or "iherd", gives that ranker p-values.}
@@ -73,7 +75,8 @@ result.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 Counts are first thinned to the same mean in every condition, since depth and expression level

@@ -29,7 +29,8 @@ densities, since a ranker would read a difference in density as rewiring.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 Writes each skeleton to \code{rowPairs["{key_added}_{group}"]}; read it with \code{getNetwork()}.

@@ -73,7 +73,8 @@ otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its f
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 The edge of least weight x effective resistance is removed, again and again, so a weak edge that

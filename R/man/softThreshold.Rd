@@ -47,7 +47,8 @@ otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its f
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 If no power fits, the choice follows the size of the smallest group: 9 below 20 observations, 8

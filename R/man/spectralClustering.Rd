@@ -36,7 +36,8 @@ network in many pieces gets more, with a warning.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 Writes \code{cluster} and \code{stability} to \code{rowData} or \code{colData}. Cluster "0" is the largest, and nodes

@@ -29,7 +29,8 @@ join nodes at exactly that distance; or "vicus". Only "standard" and "vicus" use
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 Writes \code{coordinates} to \code{metadata} and \code{component} to \code{rowData}, or to \code{reducedDims} and

@@ -36,7 +36,8 @@ solution of Hooke's law, which may be negative and is never rescaled.}
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 Vibration is \verb{sqrt(L+[i, i])} within a node's component, and is large on the periphery. At

@@ -40,7 +40,8 @@ or its "sources", as \verb{WW'}. Sources that are not among the genes are droppe
 \item{mod}{The Seurat assay, or the alternative experiment, to use instead of the main one.}
 }
 \value{
-\code{x} with the result added.
+\code{x} with the result added. A dense network, and any matrix of an object that is not a
+\code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
 The order is \code{absolute}, \code{threshold}, \code{project}, \code{top}, \code{binarize}.
