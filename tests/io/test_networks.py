@@ -145,6 +145,10 @@ def test_gzip_and_r_headers(read):
         ("Gene1,Gene2\nA,B\n", {"A B"}),
         ("gene1,gene2\ngene1,gene3\n", {"gene1 gene2", "gene1 gene3"}),
         ("TF,ALB\nALB,HP\n", {"TF ALB", "ALB HP"}),
+        ("gene1,gene2,source\nA,B,BioGRID\n", {"A B"}),
+        ("id,Protein A,Protein B,weight\n1,A,B,0.5\n", {"A B"}),
+        ("id,gene,partner,weight\n1,A,B,0.5\n", {"A B"}),
+        ("gene1,symbol1,gene2,symbol2\nA,a,B,b\n", {"A B"}),
         ("#node1\tnode2\nA\tB\n", {"A B"}),
         ("first,second\n1,2\n2,3\n", {"1 2", "2 3"}),
         ("1 pp 2\n2 pp 3\n", {"1 2", "2 3"}),
@@ -161,6 +165,7 @@ def test_the_first_line_is_told_from_an_edge(read, text, pairs):
     ("text", "message"),
     [
         ("", "is empty"),
+        ("interaction,name,selected,weight\n" + "pp,A (pp) B,false,1\n" * 3, "which columns"),
         ("source,target\n", "'a' is empty"),
         ("target,weight\nA,1\nB,0.5\nC,D\n", "a source and a target"),
         ("A\nB\n", "one column"),

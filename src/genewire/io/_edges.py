@@ -22,8 +22,9 @@ _SOURCE = re.compile(r"(source|from|regulator[y]?|src)(node|gene|name|id|symbol|
 _TARGET = re.compile(r"(target|to|dst)(node|gene|name|id|symbol|genesymbol)?")
 _END = re.compile(
     r"(official|symbol|gene|node|protein|interactor|participant|name|id|var|vertex|orf)+[12abxy]?"
-    r"|[vx][12]|bait|prey|row|col(umn)?"
+    r"|[vx][12]|bait|prey|partner|row|col(umn)?"
 )
+_TWINS = {"1": "2", "a": "b", "x": "y"}
 _WEIGHTS = ("weight", "combinedscore", "score", "importance", "force", "mor", "correlation", "cor")
 _NO_WEIGHT = re.compile(r"(adj)?[pq](val(ue)?)?(adj)?|fdr|pmid|pubmed.*|.*id|year|rank|distance")
 
@@ -64,8 +65,15 @@ def named_ends(header: Sequence[str]) -> tuple[int, int] | None:
         [at for at, word in enumerate(words) if pattern.fullmatch(word)]
         for pattern in (_SOURCE, _TARGET, _END)
     )
-    if sources and (targets or others):
-        return sources[0], (targets or others)[0]
+    if sources and targets:
+        return sources[0], targets[0]
+    for at in others:  # beside gene1 and gene2, "source" is a database and "id" numbers the edge
+        if (twin := words[at][:-1] + _TWINS.get(words[at][-1], "-")) in words:
+            return at, words.index(twin)
+    if len(sources + targets + others) > 2:
+        others = [at for at in others if words[at] != "id"]
+    if sources and others:
+        return sources[0], others[0]
     if targets and others:
         return others[0], targets[0]
     return (others[0], others[1]) if len(others) > 1 else None
@@ -125,6 +133,10 @@ def edge_table(table: Table) -> EdgeList:
     if (unnamed := (sources == "") | (targets == "")).any():
         problem = "an edge needs a source and a target. Complete or remove the line."
         raise body.error(unnamed.argmax(), problem)
+    has_more_text = len(others) > len(numeric) and not named_ends(header)
+    if has_more_text and len(body) > 2 and 1 in (len(sources.categories), len(targets.categories)):
+        problem = "it is unclear which columns hold the ends. Name them source and target."
+        raise table.error(table.head[0].line, problem)
     if (unweighted := ~np.isfinite(weights)).any():
         raise body.error(unweighted.argmax(), "the weight is missing or infinite. Give a number.")
     return EdgeList.from_names(sources, targets, weights)
