@@ -1,3 +1,5 @@
+import warnings
+
 import anndata as ad
 import mudata
 import networkx as nx
@@ -331,3 +333,17 @@ def test_views_and_mudata(clustered):
     gw.tl.springs(mdata, mod="rna")
     gw.tl.latent_geometry(mdata, mod="rna", **QUICK)
     assert best(mdata["rna"])["stress"] == best(embedded(scale_free(30), **QUICK))["stress"]
+
+
+def test_a_hub_that_loses_its_edges_moves_outward():
+    before = nx.barabasi_albert_graph(80, 2, seed=0)
+    hub, after = max(before, key=before.degree), before.copy()
+    after.remove_edges_from(list(before.edges(hub))[1:])
+    after.add_edges_from((node, node - 1) for node in range(1, 80) if hub not in (node, node - 1))
+    adata = embedded({"a": before, "b": after}, n_rewired=0, dims=2)
+    with warnings.catch_warnings(action="ignore", category=GenewireWarning):
+        gw.tl.radial_clusters(adata)
+    ranking = gw.get.ranking(adata, "radial_clusters", comparison="b vs a")
+    assert ranking.loc[str(hub), "direction"] == "outward"
+    legend = gw.pl.ranking(adata, "radial_clusters", comparison="b vs a").get_legend()
+    assert {text.get_text() for text in legend.get_texts()} <= {"inward", "outward"}

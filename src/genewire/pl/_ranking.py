@@ -139,7 +139,7 @@ def top_genes(result: store.Result, comparison: object, n_genes: int) -> tuple[s
 def _classes(top: pd.DataFrame, fdr: float) -> np.ndarray:
     if "padj" in top:
         classes = np.where(significant(top, fdr), f"FDR < {fdr:g}", "not significant")
-    elif "change" in top:
+    elif "change" in top and "direction" not in top:
         classes = np.where(top["change"] > 0, "gained", "lost")
     else:
         named = top.filter(["divergence", "direction"]).assign(unnamed="")

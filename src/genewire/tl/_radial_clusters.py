@@ -212,7 +212,9 @@ def _radius_change(
         warn(f"{lost:,} nodes are embedded in only some groups of {comparison.name!r}: not ranked.")
     change = np.where(shared, signed_change(radii, comparison)["change"], np.nan)
     # A denser network shrinks every radius, which says nothing about any one node.
-    fields = {"score": np.abs(change - np.median(change[shared])), "change": change}
+    own = change - np.median(change[shared])
+    direction = np.select([own < 0, own > 0], ["inward", "outward"], "none")
+    fields = {"score": np.abs(own), "change": change, "direction": direction}
     _place_last(fields, constant)
     return fields
 
