@@ -145,3 +145,10 @@ def test_a_network_that_is_taken_out_and_put_back_keeps_its_constant_genes(modul
         gw.tl.degree_difference(adata)
         ranking = gw.get.ranking(adata, "degree_difference")
         assert ranking["score"][ranking["constant"]].to_dict() == {"g5": 0}
+
+
+def test_a_threshold_may_not_erase_a_bipartite_network():
+    weights = np.random.default_rng(0).random((3, 12))
+    adata = gw.from_networks({"a": 10 * weights, "b": weights})
+    with pytest.raises(gw.InputError, match="No edge would be left in 'b'"):
+        gw.pp.transform(adata, threshold=2)

@@ -12,7 +12,7 @@ import pandas as pd
 from genewire import store
 from genewire.core import transform as core
 from genewire.core.errors import InputError, check_between, check_choice, preview, warn
-from genewire.core.network import BipartiteNetwork, Network, NetworkSet
+from genewire.core.network import BipartiteNetwork, Network, NetworkSet, SparseNetwork
 from genewire.io._align import Join, align, check_groups, on_nodes
 from genewire.io._gene_sets import require_overlap
 from genewire.io._networks import read_network
@@ -132,7 +132,7 @@ def transform(
             before = NetworkSet(_among_genes(flipped, data.names(), project))
         params["project"] = project
     networks = {group: core.transform(each, steps) for group, each in before.networks.items()}
-    if empty := [g for g, n in networks.items() if hasattr(n, "matrix") and not n.matrix.size]:
+    if empty := [g for g, n in networks.items() if _is_empty(n)]:
         raise InputError(f"No edge would be left in {preview(empty)}. Lower threshold=.")
 
     done = {"absolute": absolute, "threshold": threshold, "project": project}
@@ -143,6 +143,12 @@ def transform(
     result = store.network_result(origin.tool if origin else "pp.transform", after, params)
     result.tables = origin.tables if origin else {}
     return store.save(data, key_added, result, copy=copy)
+
+
+def _is_empty(network: Network) -> bool:
+    if isinstance(network, BipartiteNetwork):
+        return not network.factor.any()
+    return isinstance(network, SparseNetwork) and not network.matrix.nnz
 
 
 def _among_genes(networks: Mapping[str, Network], genes: pd.Index, what: str) -> dict[str, Network]:
