@@ -109,6 +109,19 @@ def test_a_result_is_replaced_only_when_asked(genewire, files, tmp_path):
     assert not (tmp_path / "out/enrichment.tsv").exists()
 
 
+def test_gene_sets_too_small_to_test_do_not_cost_the_ranking(genewire, files, tmp_path):
+    (tmp_path / "small.gmt").write_text("few\t\tg1\tg2\tg3")
+    done = genewire("rank", "ctrl.csv", "stim.csv", "--gene-sets", "small.gmt", "-o", "out")
+    assert (done.exit_code, "no gene set was tested" in done.output) == (1, True)
+    assert ranking()["gene"][0] == "g0"
+
+
+def test_a_mistyped_column_of_symbols_stops_before_the_test(genewire, files, monkeypatch):
+    monkeypatch.setattr(gw.tl, "rewiring", None)
+    done = genewire("run", "data.h5ad", *QUICK, "--gene-symbols", "symbl", "-o", "out")
+    assert "no column 'symbl'" in done.output
+
+
 def test_the_demo_runs_twice(genewire):
     assert [genewire("demo").exit_code for _ in range(2)] == [0, 0]
     assert ranking("genewire-demo")["pval"].between(0, 1, inclusive="right").all()

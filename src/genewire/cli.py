@@ -258,13 +258,16 @@ def _cluster(address: str | None) -> Iterator[None]:
 def _read_gene_sets(
     adata: Any, path: str | None, gene_symbols: str | None = None
 ) -> dict[str, list[str]] | None:
-    """Read and match the sets now, so that a mismatch does not cost a whole run."""
+    """Check the symbols and match the sets now, so that a mismatch does not cost a whole run."""
     from genewire import store
     from genewire.io._gene_sets import match_gene_sets
 
+    data = store.Dataset(adata)
+    if gene_symbols is not None:
+        data.column(gene_symbols, "var")
     if path is None:
         return None
-    data, sets = store.Dataset(adata), gw.io.read_gmt(path)
+    sets = gw.io.read_gmt(path)
     match_gene_sets(data, sets, data.names(), gene_symbols)
     return sets
 
@@ -275,12 +278,17 @@ def _finish(
     from genewire.report import render, summary
 
     rankings = {c: gw.get.ranking(adata, key, comparison=c) for c in gw.get.comparisons(adata, key)}
-    enrichment = None
+    enrichment = failure = None
     if gene_sets is not None:
-        gw.tl.enrich(adata, gene_sets, key=key, gene_symbols=gene_symbols)
-        enrichment = gw.get.table(adata, "enrich")
-    keys = [key] if gene_sets is None else [key, "enrich"]  # not what the input already held
+        try:
+            gw.tl.enrich(adata, gene_sets, key=key, gene_symbols=gene_symbols)
+            enrichment = gw.get.table(adata, "enrich")
+        except InputError as error:  # no reason to lose the ranking
+            failure = str(error).replace("Change min_size= or max_size=", "Use other gene sets")
+    keys = [key] if enrichment is None else [key, "enrich"]  # not what the input already held
     page = render(adata, keys=keys, gene_symbols=gene_symbols)
     written = folder.write(adata, rankings, enrichment, page)
     click.echo("\n".join(summary(adata, key, gene_symbols=gene_symbols)))
     click.echo(f"Wrote {', '.join(map(str, written))}")
+    if failure:
+        raise InputError(f"The ranking is written, but no gene set was tested. {failure}")
