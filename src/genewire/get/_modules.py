@@ -61,7 +61,13 @@ def eigengenes(
         )
     table = result.tables["eigengenes"]
     own = table[table["group"] == name].drop(columns="group").set_index("observation")
-    return own.dropna(axis=1, how="all").reindex(store.Dataset(adata, mod).names("obs"))
+    names = store.Dataset(adata, mod).names("obs")
+    if not names.isin(own.index).any():
+        raise InputError(
+            "None of these obs_names had an eigengene. If they were renamed, run "
+            "gw.tl.modules again."
+        )
+    return own.dropna(axis=1, how="all").reindex(names)
 
 
 def load_modules(

@@ -62,6 +62,8 @@ def edge_circle(
     """
     check_choice("edges", edges, ("out", "in"))
     data, result = store.Dataset(adata, mod), load_result(adata, key, mod)
+    if store.has_newer_networks(data, key, result):
+        raise InputError(f"The networks of {key!r} have been replaced. Run gw.{result.tool} again.")
     label = store.pick_label(store.ranked_labels(result), comparison, "comparison")
     if "network" not in result.params or "comparisons" not in result.tables:
         raise MissingError(f"{result.tool} compares no stored networks. Name a result of tl.iherd.")

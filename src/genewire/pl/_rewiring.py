@@ -13,6 +13,7 @@ from genewire.get._results import load_result, rows_of, sides_of, significant
 from genewire.pl._axes import GAINED, LOST, MUTED, SWITCHED, finish, literal, new_axes, side_legend
 from genewire.pl._labels import place_labels
 from genewire.pl._nodes import shown_names
+from genewire.store.renaming import require_same_names
 
 _DIRECTIONS = {"gained": GAINED, "lost": LOST, "switched": SWITCHED}
 
@@ -86,6 +87,7 @@ def partners(
     if genes.loc[gene, "constant"]:
         raise MissingError(f"{gene!r} is constant on one side of {label!r}, so it has no partners.")
     _, table = rows_of(result.tables["partners"], "comparison", label)
+    require_same_names(result, genes.index[genes["partners"] != ""], table["source"])
     table = table[(table["source"] == gene) & table["target"].isin(result.nodes)]
     shown = pd.Index([gene, *table["target"]])
     title, *names = shown_names(store.Dataset(adata, mod), shown, gene_symbols)

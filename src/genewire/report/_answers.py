@@ -139,6 +139,12 @@ def _rewiring_cautions(stored: Stored) -> list[str]:
         )
     if params["method"] != "drivers":
         found.append(f"The {params['method']} score also calls the partners of a rewired gene.")
+    linked = (ranking.index[ranking["partners"] != ""] for ranking in stored.rankings.values())
+    if not all(genes.isin(stored.result.tables["partners"]["source"]).all() for genes in linked):
+        found.append(
+            "Genes were renamed after the test. Pairs and partners keep the old names, and "
+            "renamed genes' partners are not drawn."
+        )
     return found
 
 

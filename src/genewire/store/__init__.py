@@ -17,7 +17,6 @@ from genewire.store.slots import (
     load,
     save,
     staleness,
-    stored_digest,
     stored_tools,
     stored_version,
 )
@@ -40,7 +39,6 @@ __all__ = [
     "ranking_result",
     "save",
     "staleness",
-    "stored_digest",
     "stored_tools",
     "stored_version",
 ]

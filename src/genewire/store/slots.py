@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import genewire
-from genewire.core.errors import InputError, MissingError, preview
+from genewire.core.errors import InputError, MissingError, as_list, preview
 from genewire.core.network import BipartiteNetwork, FactoredNetwork, Network
 from genewire.store import encoding
 from genewire.store.dataset import Container, Dataset
@@ -20,6 +20,8 @@ from genewire.store.result import Result
 FORMAT_VERSION = 1
 
 _DIGESTED_ROWS = 16
+# The arguments by which a tool names the results that it reads.
+_SOURCES = ("network", "key", "keys")
 
 
 class _Entry(NamedTuple):
@@ -104,23 +106,29 @@ def stored_version(data: Dataset, key: str) -> str:
     return str(data.adata.uns[key]["version"])
 
 
-def stored_digest(data: Dataset, key: str) -> str:
-    """Return a mark that changes when a result is replaced by a different one; "" if absent."""
-    return str(data.adata.uns[key]["digest"]) if key in stored_tools(data) else ""
-
-
 def staleness(data: Dataset, key: str, result: Result) -> str | None:
-    """Say so if the result that this one was made from has since been replaced."""
-    made_from = result.info.get("source_digest")
-    if made_from and stored_digest(data, result.params["key"]) not in ("", made_from):
-        return f"{key!r} describes an earlier {result.params['key']!r}. Run {result.tool} again."
+    """Say so if a result that this one describes has since been replaced."""
+    if replaced := [name for name in _replaced(data, key) if name != result.params.get("network")]:
+        return f"{key!r} describes an earlier {preview(replaced)}. Run {result.tool} again."
     return None
 
 
 def has_newer_networks(data: Dataset, key: str, result: Result) -> bool:
     """Whether the networks that a result was made from have since been replaced."""
-    made_from = data.adata.uns[key]["network_digest"]
-    return bool(made_from) and stored_digest(data, result.params["network"]) not in ("", made_from)
+    return result.params.get("network") in _replaced(data, key)
+
+
+def _sources(data: Dataset, key: str, result: Result) -> list[str]:
+    """List the stored results that the arguments name, each followed by its digest."""
+    named = (name for argument in _SOURCES for name in as_list(result.params.get(argument)))
+    stored = [name for name in named if name != key and name in stored_tools(data)]
+    return [text for name in stored for text in (name, str(data.adata.uns[name]["digest"]))]
+
+
+def _replaced(data: Dataset, key: str) -> list[str]:
+    uns, stored = data.adata.uns, stored_tools(data)
+    pairs = np.reshape(uns[key]["sources"], (-1, 2)).tolist()
+    return [name for name, digest in pairs if name in stored and uns[name]["digest"] != digest]
 
 
 def _require_stored(data: Dataset, key: str, tools: Sequence[str], run_first: str | None) -> None:
@@ -180,7 +188,7 @@ def _encode(data: Dataset, key: str, result: Result) -> tuple[dict[str, Any], di
         if form:
             forms[entry.name] = form
     columns = (value for entry, value in writes.items() if entry.part == "columns")
-    source = result.params.get("network") or ""
+    numbers = (table.select_dtypes("number") for table in list(result.tables.values())[:1])
     record = {
         "format_version": FORMAT_VERSION,
         "version": genewire.__version__,
@@ -192,8 +200,8 @@ def _encode(data: Dataset, key: str, result: Result) -> tuple[dict[str, Any], di
         "tables": result.tables,
         "table_order": list(result.tables),
         "info": result.info,
-        "digest": _digest([*columns, *map(_some_rows, result.networks.values())]),
-        "network_digest": "" if source == key else stored_digest(data, source),
+        "digest": _digest([*columns, *numbers, *map(_some_rows, result.networks.values())]),
+        "sources": _sources(data, key, result),
     }
     return encoding.storable(record), writes
 

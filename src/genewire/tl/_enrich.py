@@ -127,7 +127,6 @@ def enrich(
         tables = _cluster_tables(_clusterings(source), collection, annotated_only)
 
     result = store.Result("tl.enrich", data.names(), params)
-    result.info["source_digest"] = store.stored_digest(data, key)
     result.tables["enrichment"] = pd.concat(tables)
     return store.save(data, key_added, result, copy=copy)
 
