@@ -110,6 +110,14 @@ def test_donors_that_differ_are_not_taken_for_conditions():
     assert (compared(adata, "donor", n_permutations=39)["pval"] <= 0.05).mean() <= 0.15
 
 
+@pytest.mark.parametrize("paired", [True, False])
+def test_a_side_of_small_samples_is_not_taken_for_a_change(paired):
+    adata = study((1600, 48), 12)
+    adata.obs["donor"] = np.arange(1648) % 16 + 16 * (not paired) * (adata.obs["group"] == "b")
+    table = compared(adata, "donor", n_permutations=19, metric="weighted")
+    assert table["weighted"].mean() < 1.07 * table["null_mean"].mean()
+
+
 @pytest.mark.parametrize("rows_per_donor", [1, 10])
 def test_a_change_within_paired_donors_is_found(rows_per_donor):
     adata = study((80, 80), 4)

@@ -11,7 +11,7 @@ from genewire.core.significance.design import Design
 from genewire.core.significance.pvalues import level_splits, standardise, tail_share
 from genewire.core.skeleton import distances
 from genewire.core.skeleton.distances import Graph
-from genewire.core.skeleton.exchange import exchangeable
+from genewire.core.skeleton.exchange import evenly_sized, exchangeable
 from genewire.core.skeleton.model import edges_at
 from genewire.core.skeleton.sparsifiers import kept_edges
 from genewire.core.skeleton.weights import to_scores
@@ -57,6 +57,10 @@ def compare_values(
     settings: Settings,
 ) -> Outcome:
     """Compare the skeletons of the reference and test rows, leaving out genes constant in one."""
+    if samples is not None:
+        design = Design.of(groups, comparison, samples)
+        rows = evenly_sized(design, np.random.default_rng(settings.seed))
+        values, groups, samples, oddness = values[rows], groups[rows], samples[rows], oddness[rows]
     varies = np.all(
         [to_scores(values[groups == g], settings.method).any(axis=0) for g in comparison.groups], 0
     )

@@ -6,6 +6,7 @@ a permuted split inherit that tie and look too much alike, so small groups give 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from genewire.core.tiles import dot_rows
 _ROWS_IN_SAMPLE = 3
 # From this many rows in a unit on, adding up the units' products beats multiplying rows afresh.
 _ROWS_TO_SUM = 50
+# Up to this ratio of the sides' mean sample sizes, the noise grows by at most 2%.
+_UNEVEN = 1.5
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,25 @@ def exchangeable(
         rows[block] -= rows[anchor] / (1 + np.sqrt(len(block)))
         groups[anchor] = -1
     return Exchangeable(rows, groups, method)
+
+
+def evenly_sized(design: Design, rng: np.random.Generator) -> np.ndarray:
+    """Choose rows so that the samples of one side are not much larger than those of the other.
+
+    A side of small samples is noisier than any permuted side, which would look like a change.
+    """
+    sizes, test = np.bincount(design.units), design.observed
+    smaller, larger = sorted([sizes[test].mean(), sizes[~test].mean()])
+    if larger <= _UNEVEN * smaller:
+        return np.arange(len(design.units))
+    limits = sizes.copy()
+    for pool, side in product(design.pools, (test, ~test)):
+        own, other = (np.flatnonzero(np.isin(design.movers, pool) & s) for s in (side, ~side))
+        if len(own) and len(other):  # each sample meets the one of its rank on the other side
+            ranks = (np.arange(len(own)) + 0.5) / len(own)
+            limits[own[np.argsort(sizes[own], kind="stable")]] = np.quantile(sizes[other], ranks)
+    kept = zip(_blocks(design.units), np.maximum(limits, _ROWS_IN_SAMPLE), strict=True)
+    return np.sort(np.concatenate([rng.permutation(rows)[:limit] for rows, limit in kept]))
 
 
 def _anchors(
