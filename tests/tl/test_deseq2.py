@@ -158,3 +158,10 @@ def test_within_equals_subsetting_and_skips_what_it_cannot_test(cells, tmp_path)
     assert gw.get.table(cells, "deseq2").groupby("within")["size"].sum().tolist() == [12, 23]
     found = gw.get.ranking(cells, "deseq2", comparison="T").reindex(cells.var_names)
     pd.testing.assert_frame_equal(found, rank(cells[types == "T"].copy()))
+
+
+def test_one_sample_that_links_two_groups_is_named():
+    obs = {"donor": [*"abcabc", *"axy"], "stage": np.repeat(["pre", "post", "relapse"], 3)}
+    adata = ad.AnnData(np.random.default_rng(0).poisson(50, (9, 30)), obs)
+    with pytest.raises(gw.InputError, match="groups 'pre', 'relapse'; found 'a'"):
+        gw.tl.deseq2(adata, "stage", sample_key="donor", groups=["pre", "relapse"])

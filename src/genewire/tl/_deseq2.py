@@ -223,7 +223,11 @@ def _cells(
     in_several = cells.groupby("owner")["group"].transform("nunique") > 1
     paired = bool(in_several.any() if paired is None else paired)
     if paired and cells["owner"][in_several].nunique() < 2:
-        raise InputError("Pairing needs 2 samples that are in several groups. Pass paired=False.")
+        shared = preview(cells["sample"][in_several].unique()) or "none"
+        raise InputError(
+            f"Pairing needs 2 samples that are in several of the groups {preview(rows.labels)}; "
+            f"found {shared}. Keep such a sample in one group only, or pass paired=False."
+        )
     if paired and (apart := model.unlinked(rows, owners)):
         raise InputError(
             f"Some samples are in several groups, but too few link {preview(apart)} with the other "
