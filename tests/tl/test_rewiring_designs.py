@@ -28,8 +28,8 @@ def study(samples, n_cells=120, donor_effect=0.0):
     return ad.AnnData(np.vstack(counts).astype("f4"), obs, var)
 
 
-def calls(adata, **options):
-    gw.tl.rewiring(adata, "arm", sample_key="donor", n_permutations=60, n_jobs=1, **options)
+def calls(adata, sample_key="donor", **options):
+    gw.tl.rewiring(adata, "arm", sample_key=sample_key, n_permutations=60, n_jobs=1, **options)
     return set(gw.get.ranking(adata, "rewiring").query("padj < 0.05").index)
 
 
@@ -59,6 +59,41 @@ def test_a_trait_of_the_samples_that_changes_wiring_is_taken_out(donors, trait, 
     adata = study({"donor": donors, "arm": ARM, "trait": trait, "shift": trait})
     assert len(calls(adata) & MOVED) > N_MOVED / 2
     assert len(calls(adata, covariates=covariates)) <= 2
+
+
+def changed_pairs(adata):
+    return (gw.get.table(adata, "rewiring")["padj"] < 0.05).sum()
+
+
+def test_age_is_taken_out_of_independent_samples_too():
+    arm = np.arange(1200) >= 600
+    age = np.resize(np.linspace(0, 0.4, 600), 1200) + 0.6 * arm
+    adata = study({"donor": range(1200), "arm": arm, "age": age, "shift": age}, 1)
+    assert len(calls(adata, None) & MOVED) > N_MOVED / 2
+    assert len(calls(adata, None, covariates="age")) <= 2
+
+
+def test_a_covariate_of_cells_that_leans_to_one_side_does_not_hide_a_change():
+    arm = np.arange(6000) >= 3000
+    adata = study({"donor": 0, "arm": arm, "shift": 0.3 * arm}, 1)
+    adata.obs["stress"] = np.random.default_rng(1).normal(1.5 * arm)
+    assert len(calls(adata, None, covariates="stress") & MOVED) >= N_MOVED - 2
+
+
+def test_small_matched_sets_are_not_thinned_to_their_own_noise():
+    sets = (np.arange(400) // 4).astype(str)
+    adata = study({"donor": range(400), "arm": np.arange(400) % 4 == 0, "set": sets, "shift": 0}, 1)
+    adata.X = np.random.default_rng(1).poisson(50 * adata.X + 50).astype("f4")
+    assert len(calls(adata, None, covariates="set")) <= 2
+    assert changed_pairs(adata) <= 10
+
+
+def test_few_patients_who_differ_among_themselves_give_no_pairs():
+    healthy = study({"donor": range(12), "arm": False, "shift": 0}, 200)
+    patients = study({"donor": range(12, 16), "arm": True, "shift": 0}, 200, donor_effect=0.25)
+    adata = ad.concat([healthy, patients], index_unique="-")
+    calls(adata)
+    assert changed_pairs(adata) <= 10
 
 
 def test_a_change_is_still_found_beside_a_trait():

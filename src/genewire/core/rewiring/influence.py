@@ -9,6 +9,7 @@ from genewire.core.rewiring.moments import Moments
 
 # The sampling theory of a correlation counts as this many units in its estimated variance.
 PRIOR_UNITS = 6
+_SAMPLED_GENES = 32
 
 
 class Edges(NamedTuple):
@@ -50,6 +51,8 @@ class Influence:
         Degrees of freedom x units: turns influences into scores of like variance.
     side_means
         2 x units: turns products into the reference side's and the test side's correlations.
+    understatement
+        The factor, at least 1, by which a single edge's observed change varies more than it seems.
     """
 
     def __init__(self, moments: Moments, layout: Layout, splits: np.ndarray):
@@ -62,6 +65,23 @@ class Influence:
         sides = np.array([~design.observed, design.observed])
         self.side_means = (sides / (sides @ moments.mass)[:, None]).astype(np.float32)
         self._half_squares = moments.squares / 2
+        self.understatement = self._understatement(basis)
+
+    def _understatement(self, basis: np.ndarray) -> float:
+        """Return by how much pooling the sides understates the variance of an edge's change.
+
+        It does if the smaller side's samples differ more among themselves, as patients may.
+        """
+        contrast = self.contrasts[0] @ basis
+        within = basis.T - np.outer(contrast, self.contrasts[0])
+        genes = np.linspace(0, len(self.moments.varies) - 1, _SAMPLED_GENES).astype(int)
+        squares = np.zeros(len(contrast))
+        for edges in map(self.edges, genes.tolist()):
+            squares += (within @ edges.scores) ** 2 @ (1 / edges.variance)
+        freedom, test = (within**2).sum(axis=1), self.moments.design.observed
+        sides = np.array([test, ~test])
+        apart = sides @ contrast**2 @ (sides @ squares / np.maximum(sides @ freedom, 1e-6))
+        return max(1.0, float(apart * freedom.sum() / max(squares.sum(), 1e-30)))
 
     def edges(self, gene: int) -> Edges:
         """Return one gene's edges. The influence on r is `x y - r (x^2 + y^2) / 2`."""

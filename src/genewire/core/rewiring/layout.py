@@ -18,6 +18,8 @@ FEW_ROWS = 256
 _ROWS_PER_TERM = 10
 # A sample's composition is shrunk by this many rows, so that no lone cell gets a huge weight.
 _PRIOR_ROWS = 10
+# A stratum is thinned apart from the others if each group has this many rows in it.
+_ROWS_IN_LEVEL = 20
 # Rows are thinned up to this many times, while that makes no more than this many in all.
 _THINNINGS, _THINNED_ROWS = 4, 24_000
 
@@ -102,18 +104,18 @@ class Layout:
         large = np.median(np.bincount(own)) >= max(2 * _ROWS_PER_TERM, 3 * terms)
         separate = np.bincount(groups).min() >= _ROWS_PER_TERM * terms
         fits = own if large else groups if separate else np.zeros(n, int)
-        if not few and count(own) > max_units:
-            batches = _deal(samples, groups, rows.fixed, max_units / count(own), rng)
-            design = Design.of(rows.groups, comparison, batches, rows.fixed)
         covariates = np.column_stack([np.eye(count(groups))[groups], rows.covariates])
         if n - np.linalg.matrix_rank(covariates[:10_000]) < 6:
             raise InputError(f"{n} observations are too few for these covariates. Drop some.")
         test = rows.groups == comparison.test
         weights = _balance(rows.strata, test, own if large else groups)
-        levels = np.zeros(n, int) if few else rows.strata
-        pieces = cross(design.units, fits)
-        of_samples = _of_samples(rows.covariates, own, weights) & (rows.samples is not None)
-        traits = _means(rows.covariates[:, of_samples], design.units, weights)
+        levels = np.zeros(n, int) if few else _levels(rows.strata, groups)
+        of_samples = rows.covariates[:, _of_samples(rows.covariates, own, weights)]
+        if not few and count(own) > max_units:
+            leaning = _leaning(of_samples, rows.fixed, test)
+            batches = _deal(samples, groups, rows.fixed, leaning, max_units / count(own), rng)
+            design = Design.of(rows.groups, comparison, batches, rows.fixed)
+        pieces, traits = cross(design.units, fits), _means(of_samples, design.units, weights)
         thinnings = _thinnings(kind, groups, rows.strata)
         layout = cls(
             design, kind, groups, pieces, fits, levels, weights, covariates, traits, thinnings
@@ -147,6 +149,20 @@ def _means(terms: np.ndarray, units: np.ndarray, weights: np.ndarray) -> np.ndar
     return sparse.csr_array((shares, (units, np.arange(len(units))))) @ terms
 
 
+def _leaning(terms: np.ndarray, fixed: np.ndarray, test: np.ndarray) -> np.ndarray:
+    """Return how far the terms suggest the test side, beyond the fixed strata. Often all 0."""
+    centred = terms - _means(terms, fixed, np.ones(len(fixed)))[fixed]
+    centred = centred[:, np.abs(centred).max(axis=0, initial=0) > 1e-9]
+    return centred @ np.linalg.lstsq(centred, test.astype(float))[0]
+
+
+def _levels(strata: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Merge the strata with few rows in some group, whose means would mostly be noise."""
+    sizes = _table(groups, strata)
+    small = ((sizes > 0) & (sizes < _ROWS_IN_LEVEL)).any(axis=0)
+    return recode(np.where(small[strata], -1, strata))
+
+
 def _thinnings(kind: str, groups: np.ndarray, strata: np.ndarray) -> int:
     """Average several thinnings where a permutation test can bear it.
 
@@ -164,12 +180,14 @@ def _deal(
     samples: np.ndarray,
     groups: np.ndarray,
     fixed: np.ndarray,
+    leaning: np.ndarray,
     share: float,
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Deal samples of like groups and fixed stratum into `share` times as many batches.
 
-    Random batches of exchangeable samples are exchangeable, and cost far less to permute.
+    Random batches of exchangeable samples are exchangeable, and cost far less to permute. If traits
+    lean to one side, like samples go together, or each batch would hold its side's mean traits.
     """
     seen = np.zeros((count(samples), count(groups)), int)
     seen[samples, groups] = 1
@@ -182,7 +200,10 @@ def _deal(
     for kind in range(count(kinds)):
         members = rng.permutation(np.flatnonzero(kinds == kind))
         n_batches = min(len(members), max(least, round(share * len(members))))
-        batches[members] = taken + np.arange(len(members)) % n_batches
+        places = np.arange(len(members)) % n_batches
+        if leaning.any():
+            members, places = members[np.argsort(leaning[first][members])], np.sort(places)
+        batches[members] = taken + places
         taken += n_batches
     return batches[samples]
 

@@ -39,6 +39,7 @@ def describe(
     room = edges.total + PRIOR_UNITS * edges.prior
     freedom = len(edges.scores) - 1 + PRIOR_UNITS
     squares = freedom * changes**2 / (room - changes**2) / unevenness**2
+    squares /= influence.understatement
 
     def pairs(others: np.ndarray) -> np.ndarray:
         found = np.empty(len(others), PAIR)
