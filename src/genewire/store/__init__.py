@@ -2,6 +2,7 @@
 
 from genewire.store.dataset import Container, Dataset
 from genewire.store.networks import load_networks, network_result, new_container
+from genewire.store.provenance import has_newer_networks, staleness, stored_tools, stored_version
 from genewire.store.rankings import (
     comparison_table,
     load_ranking,
@@ -10,16 +11,7 @@ from genewire.store.rankings import (
     ranking_result,
 )
 from genewire.store.result import Result
-from genewire.store.slots import (
-    FORMAT_VERSION,
-    destination,
-    has_newer_networks,
-    load,
-    save,
-    staleness,
-    stored_tools,
-    stored_version,
-)
+from genewire.store.slots import FORMAT_VERSION, destination, load, save
 
 __all__ = [
     "FORMAT_VERSION",

@@ -9,8 +9,9 @@ from anndata import AnnData
 from genewire.core.errors import InputError
 from genewire.core.network import NetworkSet, from_matrix, is_symmetric
 from genewire.store.dataset import ONE_GROUP, Dataset
+from genewire.store.provenance import stored_tools
 from genewire.store.result import Result
-from genewire.store.slots import load, stored_tools
+from genewire.store.slots import load
 
 
 def new_container(nodes: pd.Index) -> AnnData:

@@ -7,7 +7,8 @@ from typing import Any
 from anndata import AnnData
 
 from genewire.store.dataset import Dataset
-from genewire.store.slots import _entries, stored_tools
+from genewire.store.provenance import stored_tools
+from genewire.store.slots import _entries
 
 _MATRICES = ("obsm", "varm", "obsp", "varp")
 

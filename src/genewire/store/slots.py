@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from hashlib import sha256
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 import genewire
-from genewire.core.errors import InputError, MissingError, as_list, preview
-from genewire.core.network import BipartiteNetwork, FactoredNetwork, Network
+from genewire.core.errors import InputError, MissingError, preview
+from genewire.core.network import BipartiteNetwork, FactoredNetwork
 from genewire.store import encoding
 from genewire.store.dataset import Container, Dataset
+from genewire.store.provenance import digest, sources, stored_tools
 from genewire.store.result import Result
 
 FORMAT_VERSION = 1
-
-_DIGESTED_ROWS = 16
-# The arguments by which a tool names the results that it reads.
-_SOURCES = ("network", "key", "keys")
 
 
 class _Entry(NamedTuple):
@@ -92,45 +88,6 @@ def load(data: Dataset, key: str, *tools: str, run_first: str | None = None) -> 
     return result
 
 
-def stored_tools(data: Dataset) -> dict[str, str]:
-    """Return the key of each stored result, with the tool that made it."""
-    return {
-        key: str(record["tool"])
-        for key, record in data.adata.uns.items()
-        if isinstance(record, Mapping) and "format_version" in record and "tool" in record
-    }
-
-
-def stored_version(data: Dataset, key: str) -> str:
-    """Return the version of genewire that made a result."""
-    return str(data.adata.uns[key]["version"])
-
-
-def staleness(data: Dataset, key: str, result: Result) -> str | None:
-    """Say so if a result that this one describes has since been replaced."""
-    if replaced := [name for name in _replaced(data, key) if name != result.params.get("network")]:
-        return f"{key!r} describes an earlier {preview(replaced)}. Run {result.tool} again."
-    return None
-
-
-def has_newer_networks(data: Dataset, key: str, result: Result) -> bool:
-    """Whether the networks that a result was made from have since been replaced."""
-    return result.params.get("network") in _replaced(data, key)
-
-
-def _sources(data: Dataset, key: str, result: Result) -> list[str]:
-    """List the stored results that the arguments name, each followed by its digest."""
-    named = (name for argument in _SOURCES for name in as_list(result.params.get(argument)))
-    stored = [name for name in named if name != key and name in stored_tools(data)]
-    return [text for name in stored for text in (name, str(data.adata.uns[name]["digest"]))]
-
-
-def _replaced(data: Dataset, key: str) -> list[str]:
-    uns, stored = data.adata.uns, stored_tools(data)
-    pairs = np.reshape(uns[key]["sources"], (-1, 2)).tolist()
-    return [name for name, digest in pairs if name in stored and uns[name]["digest"] != digest]
-
-
 def _require_stored(data: Dataset, key: str, tools: Sequence[str], run_first: str | None) -> None:
     stored = stored_tools(data)
     remedy = f"Run gw.{run_first} first." if run_first else "Run the tool first."
@@ -156,15 +113,6 @@ def _require_writable(data: Dataset, key: str, copy: bool) -> None:
         )
 
 
-def _digest(columns: Iterable[Any]) -> str:
-    arrays = (np.asarray(getattr(values, "codes", values), np.float32) for values in columns)
-    return sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
-
-
-def _some_rows(network: Network) -> np.ndarray:
-    return network.block(np.linspace(0, len(network) - 1, _DIGESTED_ROWS).astype(int))
-
-
 def _entries(record: Mapping[str, Any]) -> list[_Entry]:
     return [_Entry(*map(str, row)) for row in np.reshape(record["slots"], (-1, 6))]
 
@@ -188,7 +136,6 @@ def _encode(data: Dataset, key: str, result: Result) -> tuple[dict[str, Any], di
         if form:
             forms[entry.name] = form
     columns = (value for entry, value in writes.items() if entry.part == "columns")
-    numbers = (table.select_dtypes("number") for table in list(result.tables.values())[:1])
     record = {
         "format_version": FORMAT_VERSION,
         "version": genewire.__version__,
@@ -200,8 +147,8 @@ def _encode(data: Dataset, key: str, result: Result) -> tuple[dict[str, Any], di
         "tables": result.tables,
         "table_order": list(result.tables),
         "info": result.info,
-        "digest": _digest([*columns, *numbers, *map(_some_rows, result.networks.values())]),
-        "sources": _sources(data, key, result),
+        "digest": digest(result, columns),
+        "sources": sources(data, key, result),
     }
     return encoding.storable(record), writes
 

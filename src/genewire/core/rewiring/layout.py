@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
 from genewire.core.comparisons import Comparison
 from genewire.core.errors import InputError
 from genewire.core.rewiring.codes import count, cross, recode
+from genewire.core.rewiring.traits import are_traits, lean_to_test, unit_means
 from genewire.core.significance.design import Design
 
 # Up to this many independent rows are exchanged one by one.
@@ -110,12 +111,12 @@ class Layout:
         test = rows.groups == comparison.test
         weights = _balance(rows.strata, test, own if large else groups)
         levels = np.zeros(n, int) if few else _levels(rows.strata, groups)
-        of_samples = rows.covariates[:, _of_samples(rows.covariates, own, weights)]
+        of_samples = rows.covariates[:, are_traits(rows.covariates, own, weights)]
         if not few and count(own) > max_units:
-            leaning = _leaning(of_samples, rows.fixed, test)
+            leaning = lean_to_test(of_samples, rows.fixed, test)
             batches = _deal(samples, groups, rows.fixed, leaning, max_units / count(own), rng)
             design = Design.of(rows.groups, comparison, batches, rows.fixed)
-        pieces, traits = cross(design.units, fits), _means(of_samples, design.units, weights)
+        pieces, traits = cross(design.units, fits), unit_means(of_samples, design.units, weights)
         thinnings = _thinnings(kind, groups, rows.strata)
         layout = cls(
             design, kind, groups, pieces, fits, levels, weights, covariates, traits, thinnings
@@ -135,25 +136,6 @@ class Layout:
     def tells(self, splits: np.ndarray) -> np.ndarray:
         """Mark the splits that the traits do not explain entirely."""
         return np.linalg.norm(splits @ self.free_contrasts().T, axis=-1) > 1e-6
-
-
-def _of_samples(terms: np.ndarray, units: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Mark the terms that vary more between the units than within them."""
-    means = _means(terms, units, weights)[units]
-    between = means - weights @ terms / weights.sum()
-    return weights @ between**2 > weights @ (terms - means) ** 2
-
-
-def _means(terms: np.ndarray, units: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    shares = weights / np.bincount(units, weights)[units]
-    return sparse.csr_array((shares, (units, np.arange(len(units))))) @ terms
-
-
-def _leaning(terms: np.ndarray, fixed: np.ndarray, test: np.ndarray) -> np.ndarray:
-    """Return how far the terms suggest the test side, beyond the fixed strata. Often all 0."""
-    centred = terms - _means(terms, fixed, np.ones(len(fixed)))[fixed]
-    centred = centred[:, np.abs(centred).max(axis=0, initial=0) > 1e-9]
-    return centred @ np.linalg.lstsq(centred, test.astype(float))[0]
 
 
 def _levels(strata: np.ndarray, groups: np.ndarray) -> np.ndarray:
