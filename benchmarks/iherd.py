@@ -103,6 +103,25 @@ def moved(n, rng):
     show(f"The moved gene is in the top 3 and early, of {n or 20}", rows)
 
 
+def regrouped(n, rng):
+    rows = []
+    for change in simulate.REGROUPINGS:
+        row = {"change": change, "correlation": 0, "power 6": 0}
+        for kind in ["correlation", "power 6"] * (n or 20):
+            a, b, before, after = simulate.regrouped(change, kind, rng, rng.integers(6, 13))
+            row[kind] += calls_are_right(ranked(a, b), before, after)
+        rows.append(row)
+    show(f"At least 10 genes are early, and none that kept most of its module, of {n or 20}", rows)
+
+
+def calls_are_right(ranking, before, after):
+    """Tell whether 10 genes are early, and each has left at least half of its module behind."""
+    together = before[:, None] == before
+    kept = (together & (after[:, None] == after)).sum(axis=1) / together.sum(axis=1)
+    early = ranking["divergence"] == "early"
+    return early.sum() >= 10 and (kept[early] <= 0.5).all()
+
+
 def own_clusters(weights):
     adata = gw.from_networks({"a": weights, "b": weights})
     gw.tl.iherd(adata)
@@ -174,6 +193,7 @@ def speed(n, _):
 PARTS = {
     "repeatability": repeatability,
     "moved": moved,
+    "regrouped": regrouped,
     "early-late": early_late,
     "early-late-networkx": partial(early_late, cluster=networkx_clusters),
     "regulators": regulators,

@@ -3,6 +3,14 @@
 import numpy as np
 
 MODULAR = ("blocks", "correlation", "power 6", "correlation, background", "power 6, background")
+# Genes, and the module that they go to; -1 is a new one.
+REGROUPINGS = {
+    "10 and 10 swap": [(slice(10), 1), (slice(40, 50), 0)],
+    "20 move": [(slice(20), 1)],
+    "10 found a module": [(slice(10), -1)],
+    "10 and 10 found a module": [(slice(10), -1), (slice(40, 50), -1)],
+    "a module halves": [(slice(20), -1)],
+}
 
 
 def absolute_correlation(values, power=1):
@@ -36,6 +44,16 @@ def moved_gene(kind, rng, n=435):
     gene, moved = rng.choice(np.flatnonzero(loadings)), modules.copy()
     moved[gene] = (modules[gene] + rng.integers(1, n_modules)) % n_modules
     return *(modular_network(kind, m, loadings, rng) for m in (modules, moved)), gene
+
+
+def regrouped(change, kind, rng, n_modules=12):
+    """Return two draws of modules of 40 genes, and the genes' modules in each."""
+    modules = np.arange(40 * n_modules) // 40
+    changed = modules.copy()
+    for genes, module in REGROUPINGS[change]:
+        changed[genes] = module % (n_modules + 1)
+    loadings = np.full(len(modules), 0.8)
+    return *(modular_network(kind, m, loadings, rng) for m in (modules, changed)), modules, changed
 
 
 def with_template(weights, gene, template):

@@ -111,6 +111,44 @@ def test_a_module_that_changes_as_a_whole_is_not_aligned_away(change):
     assert (ranked(*networks)["rank"][:40] <= 40).mean() > 0.9
 
 
+def assert_same_partition(found, expected):
+    found = np.asarray(found)
+    np.testing.assert_array_equal(found[:, None] == found, expected[:, None] == expected)
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("change", simulate.REGROUPINGS)
+def test_genes_that_regroup_together_are_early_and_no_others(change, form):
+    a, b, before, after = simulate.regrouped(change, "power 6", np.random.default_rng(0))
+    adata = gw.from_networks({"a": form(a), "b": form(b)})
+    gw.tl.iherd(adata, n_runs=4)
+    assert_same_partition(adata.var["iherd_level2_a"], before)
+    assert_same_partition(adata.var["iherd_level2_b"], after)
+    early = gw.get.ranking(adata, "iherd").query("divergence == 'early'").index.astype(int)
+    moved = np.flatnonzero(before != after)
+    if change == "a module halves":  # either half can be said to have left
+        assert len(early) >= 20
+        assert early.max() < 40
+    else:
+        assert sorted(early) == moved.tolist()
+
+
+def test_groups_with_the_same_new_module_share_it():
+    rng, modules = np.random.default_rng(0), np.arange(160) // 40
+    changed = np.where(np.arange(160) < 8, 4, modules)
+    truth = {"a": modules, "b": changed, "c": changed}
+    adata = gw.from_networks(
+        {
+            g: simulate.modular_network("correlation", m, np.full(160, 0.9), rng)
+            for g, m in truth.items()
+        }
+    )
+    gw.tl.iherd(adata, levels=1, n_runs=4)
+    found = np.concatenate([adata.var[f"iherd_level1_{group}"] for group in truth])
+    assert_same_partition(found, np.concatenate(list(truth.values())))
+    assert "unassigned" not in found
+
+
 @pytest.mark.usefixtures("reference_data")
 def test_early_changes_exceed_late_ones_in_a_real_network():
     _, weights, _ = next(real_networks(200))

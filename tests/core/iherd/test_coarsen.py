@@ -61,5 +61,17 @@ def test_consensus_recovers_nested_communities_that_no_run_has(seed):
     wrong = rng.random((30, 2, 80)) < 0.15
     noisy = np.where(wrong, rng.integers(4, size=wrong.shape), truth)
     runs = np.array([rng.permutation(9)[run] for run in noisy])  # each numbers them its own way
-    for found, expected in zip(consensus(runs, noisy[0] % [[4], [2]]), truth, strict=True):
+    levels = consensus(runs, noisy[0] % [[4], [2]], np.zeros(80, int))
+    for found, expected in zip(levels, truth, strict=True):
         np.testing.assert_array_equal(found[:, None] == found, expected[:, None] == expected)
+
+
+def test_consensus_lets_networks_merge_a_shared_community_differently():
+    run = np.array([[0, 1, 0, 1], [0, 0, 0, 1]])
+    np.testing.assert_array_equal(consensus(run[None], run, np.array([0, 0, 1, 1])), run)
+
+
+def test_a_node_does_not_flee_to_a_community_that_it_has_only_noise_with():
+    graph = np.array([[10, 0, 0.01], [0, 30, 0], [0.01, 0, 10]], np.float32)
+    labels, _ = coarsen.move_nodes(graph, np.array([0, 0, 1]), np.arange(3), 1, np.zeros(3))
+    assert labels.tolist() == [0, 0, 1]

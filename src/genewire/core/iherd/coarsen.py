@@ -1,4 +1,4 @@
-"""Louvain coarsening: a hierarchy of the pooled networks, and each network's version of it."""
+"""Louvain coarsening: a graph's hierarchy of communities."""
 
 from typing import Any, NamedTuple
 
@@ -6,14 +6,12 @@ import numba
 import numpy as np
 from scipy import sparse
 
-from genewire.core.iherd.graphs import dense, has_no_edges, members, quotient, strengths, unit
+from genewire.core.iherd.graphs import flat_rows, has_no_edges, members, quotient, strengths, unit
 
 # Few nodes move after this many sweeps, and a bound keeps the cost in step with the edges.
 _SWEEPS = 8
 # A gain below this share of a node's strength is rounding.
 _LEAST_GAIN = 1e-5
-# A node that gains this share of its strength by moving is still on the border, and goes halfway.
-_BORDER = 0.03
 
 
 class Hierarchy(NamedTuple):
@@ -56,42 +54,20 @@ def coarsen(graph: Any, levels: int, resolution: float, rng: Any = 0) -> Hierarc
         n = graph.shape[0]
         alone = has_no_edges(graph) if level == 0 else np.zeros(n, bool)
         start = np.where(alone, alone.argmax(), np.arange(n))
-        moved = move_nodes(graph, start, orders.permutation(n), resolution, np.zeros(n), _SWEEPS)[0]
-        kept, parent = np.unique(moved, return_inverse=True)
-        if level and len(kept) == n:
+        parent = merge(graph, start, orders.permutation(n), resolution)
+        size = parent.max() + 1
+        if level and size == n:
             break
-        graph = contract(graph, parent, len(kept))
+        graph = contract(graph, parent, size)
         graphs.append(graph)
         parents.append(parent)
     return Hierarchy(graphs, parents, [])
 
 
-def adapt(
-    shared: Hierarchy, graph: Any, resolution: float, margin: float, *, directed: bool
-) -> Hierarchy:
-    """Let one network's nodes change shared communities, if they gain `margin` for each gene.
-
-    A node that barely clears the margin barely moves, so positions have no jump there.
-    """
-    own, margins = Hierarchy([graph], [], []), np.full(graph.shape[0], margin)
-    for home, coarser in zip(shared.parents, shared.graphs[1:], strict=True):
-        ties, size = symmetric(own.graphs[-1], directed), coarser.shape[0]
-        parent, surplus = move_nodes(ties, home, np.arange(len(home)), resolution, margins)
-        own.graphs.append(contract(own.graphs[-1], parent, size))
-        own.parents.append(parent)
-        progress = quotient(surplus, surplus + margins + _BORDER * strengths(ties))
-        own.moves.append((home, progress[:, None].astype(np.float32)))
-        margins = np.bincount(parent, margins, size)
-    return own
-
-
-def noise_floor(graphs: list[Any], community: np.ndarray) -> float:
-    """Return by how much the median gene's tie to another community varies between networks."""
-    inside = members(community)
-    ties = np.stack([dense(inside @ graph) for graph in graphs])
-    spread = ties.std(axis=0)
-    spread[community, np.arange(len(community))] = 0
-    return float(np.median(spread.max(axis=0)[ties.any(axis=(0, 1))] if ties.any() else 0))
+def merge(graph: Any, start: np.ndarray, order: np.ndarray, resolution: float) -> np.ndarray:
+    """Return the communities of one level of Louvain, numbered from 0."""
+    moved = move_nodes(graph, start, order, resolution, np.zeros(len(start)), _SWEEPS)[0]
+    return np.unique(moved, return_inverse=True)[1]
 
 
 def symmetric(graph: Any, directed: bool) -> Any:
@@ -102,8 +78,9 @@ def symmetric(graph: Any, directed: bool) -> Any:
 def contract(graph: Any, parent: np.ndarray, size: int) -> Any:
     """Return the graph of communities, `M' W M`, in which inner edges are self-loops."""
     inside = members(parent, size)
-    coarser = inside @ graph @ inside.T
-    return coarser.sorted_indices() if sparse.issparse(coarser) else np.ascontiguousarray(coarser)
+    if sparse.issparse(graph):
+        return (inside @ graph @ inside.T).sorted_indices()
+    return np.ascontiguousarray((inside @ (inside @ graph).T).T)
 
 
 def modularity(graph: Any, resolution: float = 1) -> float:
@@ -126,10 +103,7 @@ def move_nodes(
     Returns the communities, and what each node gained in the last sweep beyond its margin.
     """
     degrees, labels = strengths(graph).astype(np.float64), start.copy()
-    if sparse.issparse(graph):
-        rows = graph.data, graph.indptr.astype(np.int64), graph.indices
-    else:
-        rows = graph.ravel(), np.arange(len(graph) + 1) * len(graph), None
+    rows = flat_rows(graph)
     penalty = resolution / (degrees.sum() or 1.0)
     for _ in range(sweeps):
         surplus = _sweep(*rows, degrees, labels, order, penalty, margins)
@@ -177,7 +151,7 @@ def _sweep(
         for c in candidates:
             gain = ties[c] - cost * totals[c]
             # Of equal gains the lowest community wins, in whatever order they are met.
-            if gain > record + (-least if best != own and c < best else least) and ties[c] > 0:
+            if gain > record + (-least if best != own and c < best else least) and gain > 0:
                 best, record = c, gain
             ties[c] = 0
         labels[i] = best

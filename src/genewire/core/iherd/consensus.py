@@ -8,11 +8,11 @@ from genewire.core.iherd.graphs import members
 _ROUNDS = 10
 
 
-def consensus(partitions: np.ndarray, start: np.ndarray) -> np.ndarray:
+def consensus(partitions: np.ndarray, start: np.ndarray, network: np.ndarray) -> np.ndarray:
     """Move each node of `start` to the community whose members it most often shares a run's with.
 
     `partitions` is runs x levels x nodes, finest level first, and `start` is levels x nodes.
-    The nodes of a finer community move together, so that the levels stay nested.
+    The nodes of a finer community in one `network` move together, so that the levels stay nested.
     """
     found, blocks = [], np.arange(start.shape[1])
     for runs, labels in zip(partitions.swapaxes(0, 1), start, strict=True):
@@ -24,7 +24,8 @@ def consensus(partitions: np.ndarray, start: np.ndarray) -> np.ndarray:
             before, labels = labels, _largest(voters @ profiles)[blocks]
             if np.array_equal(before, labels):
                 break
-        found.append(blocks := labels)
+        found.append(labels)
+        blocks = labels * (network.max() + 1) + network
     return np.array(found)
 
 

@@ -1,5 +1,6 @@
 """One run of iHerd: coarsen, embed the coarsest graphs, and refine back to the genes."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -7,13 +8,14 @@ import numpy as np
 
 from genewire.core.errors import TooLargeError
 from genewire.core.iherd import coarsen, refine
+from genewire.core.iherd.adapt import adapt, noise_floor
 from genewire.core.iherd.base_embedding import embed_coarsest, project
 from genewire.core.iherd.graphs import dense, quotient, strengths, unit
 from genewire.core.iherd.outsiders import outsiders
 
 MAX_COMMUNITIES = 1000
 
-# In units of `coarsen.noise_floor`: the gain for which a gene changes community, and the
+# In units of `noise_floor`: the gain for which a gene changes community, and the
 # summed weight below which its edges count for little.
 _MARGIN, _DAMPING = 2.0, 2.0
 # The weight of a gene's own mark, beside its community's vector of length 1.
@@ -68,19 +70,27 @@ def embed(
     `pooled` is their symmetric mean, and `features` is graphs x genes x any number of columns.
     """
     dim = settings.dim
+    orders = deepcopy(rng)  # the same visits, so that the noise is that of the communities used
     shared = coarsen.coarsen(pooled, settings.levels, settings.resolution, rng)
-    _check_size(shared.graphs[-1].shape[0])
-    noise = coarsen.noise_floor(graphs, shared.communities()[-1])
-    hierarchies = [
-        coarsen.adapt(shared, graph, settings.resolution, _MARGIN * noise, directed=directed)
-        for graph in graphs
-    ]
+    home, noise = shared.parents[0], noise_floor(graphs, shared.communities()[-1])
+    hierarchies = adapt(
+        graphs,
+        home,
+        settings.levels,
+        settings.resolution,
+        _MARGIN * noise,
+        orders,
+        directed=directed,
+    )
+    _check_size(hierarchies[0].graphs[-1].shape[0])
     # Communities and genes' details have half of the dimensions each, or chance overlaps between
     # the two would move whole communities.
     half = dim // 2
     draws = unit(rng.standard_normal((pooled.shape[0], half), np.float32))
     undirected = [coarsen.symmetric(graph, directed) for graph in graphs]
-    outside = outsiders(undirected, [h.communities()[-1] for h in hierarchies], _MARGIN * noise)
+    communities = [hierarchy.communities()[-1] for hierarchy in hierarchies]
+    founders = np.array([hierarchy.parents[0] > home.max() for hierarchy in hierarchies])
+    outside = outsiders(undirected, communities, founders, _MARGIN * noise)
     marks = _marks(undirected, draws)
     details = np.zeros((len(graphs), len(marks), dim), np.float32)
     details[..., -half:] = marks + project(features, half, rng)

@@ -12,7 +12,7 @@ from genewire.core.iherd import compare
 from genewire.core.iherd.coarsen import symmetric
 from genewire.core.iherd.consensus import consensus
 from genewire.core.iherd.embed import Embedded, Settings, embed
-from genewire.core.iherd.graphs import Graphs, quotient, sorted_graphs, strengths
+from genewire.core.iherd.graphs import Graphs, mean_graph, quotient, sorted_graphs, strengths
 from genewire.core.iherd.roles import role_embedding
 from genewire.core.network import Network
 from genewire.core.parallel import thread_map
@@ -54,7 +54,9 @@ class Ensemble:
         self.seed, self.inputs = seed, _node_features(graphs, features)
         count = len(graphs.matrices)
         self.teams = [slice(None)] if settings.joint else [slice(k, k + 1) for k in range(count)]
-        self.pooled = [symmetric(_mean(graphs.matrices[t]), graphs.directed) for t in self.teams]
+        self.pooled = [
+            symmetric(mean_graph(graphs.matrices[t]), graphs.directed) for t in self.teams
+        ]
         self.runs: list[Run] = []
         self.example: list[Embedded] = []
 
@@ -130,7 +132,9 @@ class Ensemble:
         found = []
         for team in self.teams:
             start, *partitions = (np.hstack(list(run.communities[team])) for run in [best, *voters])
-            found += np.hsplit(consensus(np.array(partitions), start), len(best.communities[team]))
+            count, _, genes = best.communities[team].shape
+            network = np.arange(count).repeat(genes)
+            found += np.hsplit(consensus(np.array(partitions), start, network), count)
         return np.array(found)
 
 
@@ -167,14 +171,6 @@ def scaled_graphs(networks: Sequence[Network]) -> Graphs:
     for matrix in graphs.matrices:
         matrix /= strengths(matrix).mean(dtype=np.float64).astype(np.float32) or 1
     return graphs
-
-
-def _mean(matrices: list[Any]) -> Any:
-    if len(matrices) == 1:
-        return matrices[0]
-    total = sum(matrices[1:], matrices[0])
-    total /= len(matrices)
-    return total
 
 
 def _node_features(graphs: Graphs, features: np.ndarray | None) -> np.ndarray:

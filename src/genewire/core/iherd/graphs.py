@@ -56,6 +56,15 @@ def _dense_in_order(network: Network, order: np.ndarray, dtype: DTypeLike) -> np
     return matrix
 
 
+def mean_graph(matrices: list[Any]) -> Any:
+    """Return the mean of graphs on the same nodes."""
+    if len(matrices) == 1:
+        return matrices[0]
+    total = sum(matrices[1:], matrices[0])
+    total /= len(matrices)
+    return total
+
+
 def strengths(graph: Any) -> np.ndarray:
     """Return the row sums, self-loops included."""
     return graph @ np.ones(graph.shape[1], graph.dtype)
@@ -68,8 +77,16 @@ def has_no_edges(graph: Any) -> np.ndarray:
 
 def members(labels: np.ndarray, size: int | None = None) -> sparse.csr_array:
     """Return the communities x nodes matrix that marks where each node belongs."""
-    n, size = len(labels), size or labels.max() + 1
-    return sparse.csc_array((np.ones(n, np.float32), labels, np.arange(n + 1)), (size, n)).tocsr()
+    n, offsets = len(labels), np.bincount(labels + 1, minlength=(size or 0) + 1).cumsum()
+    rows = np.ones(n, np.float32), np.argsort(labels, kind="stable"), offsets
+    return sparse.csr_array(rows, (len(offsets) - 1, n))
+
+
+def flat_rows(graph: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+    """Return weights, row offsets and columns for compiled loops. Dense rows have no columns."""
+    if sparse.issparse(graph):
+        return graph.data, graph.indptr.astype(np.int64), graph.indices
+    return graph.ravel(), np.arange(len(graph) + 1) * len(graph), None
 
 
 def dense(graph: Any) -> np.ndarray:
