@@ -75,12 +75,15 @@ def repeatability(_, rng):
     for name, a, b in real_networks():
         score, order = ranked(a, b)["score"], rng.permutation(len(a))
         shuffled = ranked(*(w[np.ix_(order, order)] for w in (a, b)), nodes=order)["score"]
+        seeds = [score, *(ranked(a, b, rng=seed)["score"] for seed in range(1, 5))]
+        pairs = spearmanr(np.transpose(seeds))[0][np.triu_indices(len(seeds), 1)]
         rows.append(
             {
                 "networks": name,
                 "identical": ranked(a, a)["score"].max(),
                 "shuffled": np.abs(shuffled - score.to_numpy()[order]).max(),
-                "two seeds": spearmanr(score, ranked(a, b, rng=1)["score"])[0],
+                "two seeds": np.median(pairs),
+                "lowest": pairs.min(),
                 "renamed": spearmanr(score, ranked(a, b, nodes=order)["score"])[0],
                 **ensemble(a, b),
             }

@@ -18,8 +18,10 @@ from genewire.core.network import Network
 from genewire.core.parallel import thread_map
 
 _SIZES = (8, 16, 32, 64)
-# What the two halves of an ensemble must reach, in Spearman's correlation and in shared labels.
-_AGREEMENT = 0.95
+# The Spearman's correlation that the two halves of an ensemble must reach. Few runs can all miss a
+# rare partition and agree by luck, so more is asked of them.
+_AGREEMENT = {8: 0.99, 16: 0.98, 32: 0.95}
+_SHARED_LABELS = 0.95
 
 
 class Run(NamedTuple):
@@ -66,8 +68,9 @@ class Ensemble:
             self.runs += thread_map(self._run, range(len(self.runs), size))
             if size == (self.settings.n_runs or _SIZES[-1]):
                 break
-            ranked = all(self._agreement(at) >= _AGREEMENT for at in range(len(self.comparisons)))
-            if ranked and self._shared_labels() >= _AGREEMENT:
+            agreements = map(self._agreement, range(len(self.comparisons)))
+            ranked = all(agreement >= _AGREEMENT[size] for agreement in agreements)
+            if ranked and self._shared_labels() >= _SHARED_LABELS:
                 break
         return self
 
