@@ -141,7 +141,7 @@ class Layout:
 def _levels(strata: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Merge the strata with few rows in some group, whose means would mostly be noise."""
     sizes = _table(groups, strata)
-    small = ((sizes > 0) & (sizes < _ROWS_IN_LEVEL)).any(axis=0)
+    small = np.any((sizes > 0) & (sizes < _ROWS_IN_LEVEL), axis=0)
     return recode(np.where(small[strata], -1, strata))
 
 

@@ -85,7 +85,7 @@ class Skeleton:
         The first seed shuffles the baseline and the second draws edges.
         """
         scores = to_scores(values, method)
-        weights, varies = to_weights(scores), scores.any(axis=0)
+        weights, varies = to_weights(scores), np.any(scores, axis=0)
         whole = cls.of_weights(genes, weights, ~varies, sparsifier, np.random.default_rng(seeds[1]))
         if not isinstance(stop, str):
             return whole.at(stop)
