@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -102,3 +104,14 @@ def test_too_many_edges_are_refused(monkeypatch):
 def test_unknown_graphlets_are_refused(graphlet):
     with pytest.raises(InputError, match=r"G2 \(triangle"):
         gw.tl.graphlet_network(gw.from_networks({"a": T6}), graphlet)
+
+
+def test_a_distance_does_not_depend_on_the_nodes_of_a_third_group():
+    tables = []
+    for others in ({}, {"larger": nx.path_graph(60)}):
+        graphs = {"a": nx.from_numpy_array(A), "b": nx.from_numpy_array(B), **others}
+        with pytest.warns(GenewireWarning, match="absent") if others else nullcontext():
+            adata = gw.from_networks(graphs)
+        gw.tl.graphlet_distance(adata)
+        tables.append(gw.get.table(adata, "graphlet_distance").head(1))
+    pd.testing.assert_frame_equal(*tables)

@@ -102,7 +102,7 @@ def graphlet_distance(
 ) -> store.Container | None:
     """Measure how much the groups' networks differ in shape (Yaveroglu et al. 2014).
 
-    The distances ignore which gene is where, and have no p-value.
+    The distances ignore which gene is where and the nodes without edges, and have no p-value.
 
     Parameters
     ----------

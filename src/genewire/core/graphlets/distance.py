@@ -26,12 +26,19 @@ class Shape:
 
 
 def describe(graph: SimpleGraph) -> Shape:
-    """Measure a graph. Nodes without edges count, with zero for every orbit and for clustering."""
-    orbits, degrees = orbit_counts(graph), graph.degrees
+    """Measure a graph on its nodes with edges.
+
+    The others may be there only because another group has them, and their rows of zeros would
+    drive every correlation towards 1.
+    """
+    joined = graph.degrees > 0
+    orbits, degrees = orbit_counts(graph)[joined], graph.degrees[joined]
     scaled = np.bincount(degrees, minlength=len(graph))[1:] / np.arange(1, len(graph))
-    clustering = orbits[:, 3] / np.maximum(degrees * (degrees - 1) // 2, 1)
+    clustering = np.sum(orbits[:, 3] / np.maximum(degrees * (degrees - 1) // 2, 1))
     distribution = scaled / (scaled.sum() or 1)
-    return Shape(correlation_matrix(orbits), distribution, diameter(graph), clustering.mean())
+    return Shape(
+        correlation_matrix(orbits), distribution, diameter(graph), clustering / max(len(orbits), 1)
+    )
 
 
 def distances(first: Shape, second: Shape) -> dict[str, float]:
