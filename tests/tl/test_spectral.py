@@ -34,6 +34,19 @@ def test_planted_blocks_are_found_by_eigengap(operator):
     assert adjusted_rand_score(BLOCKS, adata.var["spectral_clustering_cluster"]) == 1
 
 
+def test_eigengap_finds_more_blocks_than_the_default_count():
+    graph = nx.planted_partition_graph(20, 10, 0.8, 0.003, seed=0)
+    adata = gw.from_networks({"a": nx.to_numpy_array(graph, range(200))})
+    gw.tl.spectral_clustering(adata, n_clusters="eigengap", n_runs=3)
+    assert adjusted_rand_score(np.arange(200) // 10, adata.var["spectral_clustering_cluster"]) == 1
+
+
+def test_eigengap_does_not_follow_a_smooth_spectrum_upwards():
+    adata = gw.from_networks({"a": nx.to_numpy_array(nx.cycle_graph(200))})
+    gw.tl.spectral_clustering(adata, n_clusters="eigengap", n_runs=1)
+    assert adata.var["spectral_clustering_cluster"].nunique() <= 10
+
+
 def test_noise_is_one_cluster_by_eigengap():
     adata = gw.datasets.random_graph("er", 200, 0.1)
     gw.tl.spectral_clustering(adata, n_clusters="eigengap")

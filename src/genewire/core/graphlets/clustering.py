@@ -12,7 +12,8 @@ from genewire.core.graphlets.operators import Laplacian, build_operator
 from genewire.core.network import Network
 from genewire.core.parallel import progress
 
-_FEWEST_GAPS = 10
+_FEWEST_GAPS, _MOST_GAPS = 10, 100
+_CLEAR_RISE = 1.5  # past its tenth eigenvalue, even a ring's normalised spectrum rises by less
 
 
 class Clustering(NamedTuple):
@@ -64,11 +65,12 @@ def spectral_clusters(
     laplacian = prepared.laplacian(used)
     null = null_space(laplacian)
     parts = null.shape[1]
-    wanted = max(count, _FEWEST_GAPS) if by_gap else count - parts
+    usual = max(count, _FEWEST_GAPS)
+    wanted = max(usual, min(len(laplacian) // 4, _MOST_GAPS)) if by_gap else count - parts
     values, vectors = lowest_eigenpairs(laplacian, wanted)
     values = np.concatenate([np.zeros(parts), values])
     if by_gap:
-        count = eigengap(values[: max(len(laplacian) // 2, parts) + 1])
+        count = eigengap(values[: max(len(laplacian) // 2, parts) + 1], parts + usual - 1)
     if count > parts:
         runs = _runs(laplacian, vectors[:, : count - parts], n_runs, np.random.default_rng(rng))
         merged, stability[laplacian.positions] = consensus(runs)
@@ -76,13 +78,17 @@ def spectral_clusters(
     return Clustering(number_by_size(labels, network.name_order()), stability, values)
 
 
-def eigengap(values: np.ndarray) -> int:
+def eigengap(values: np.ndarray, usual: int) -> int:
     """Count the rising eigenvalues before their widest gap.
 
-    >>> eigengap(np.array([0, 0.02, 0.05, 0.6, 0.7]))
+    Gaps widen along a smooth spectrum too, so a count above `usual` needs a clear rise.
+
+    >>> eigengap(np.array([0, 0.02, 0.05, 0.6, 0.7]), 2)
     3
     """
-    return int(np.argmax(np.diff(values).round(9))) + 1
+    gaps = np.diff(values).round(9)
+    clear = values[1:] > _CLEAR_RISE * values[:-1]
+    return int(np.argmax(gaps * (clear | (np.arange(len(gaps)) < usual)))) + 1
 
 
 def _share_out(sizes: np.ndarray, count: int) -> tuple[int, int]:
