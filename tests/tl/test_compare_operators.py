@@ -1,3 +1,5 @@
+import warnings
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -96,3 +98,36 @@ def test_refusals(operators):
         gw.tl.compare_diffusions(operators, [True, False])
     with pytest.raises(InputError, match="gene_symbols"):
         gw.tl.compare_clusterings(operators, {"upper": np.char.upper(GENES[:20])})
+
+
+def test_genes_outside_a_groups_network_are_no_background():
+    """Otherwise every set of genes that the network holds is enriched in every cluster."""
+    noise = nx.to_numpy_array(nx.gnp_random_graph(120, 0.15, seed=0))
+    alone = gw.from_networks({"noise": noise}, nodes=GENES)
+    wide = {"noise": np.pad(noise, (0, 400)), "empty": np.zeros((520, 520))}
+    padded = gw.from_networks(wide, nodes=[*GENES, *(f"x{k}" for k in range(400))])
+    tables = []
+    for adata in (alone, padded):
+        adata.var["seed"] = np.arange(adata.n_vars) < 6
+        with warnings.catch_warnings(action="ignore", category=gw.GenewireWarning):
+            gw.tl.spectral_clustering(adata, n_runs=3)
+            gw.tl.diffusion(adata, "seed")
+        gw.tl.compare_clusterings(adata, SETS, n_permutations=2)
+        gw.tl.compare_diffusions(adata, GENES[:30])
+        tables.append(
+            [
+                gw.get.table(adata, f"compare_{what}").head(1)
+                for what in ("clusterings", "diffusions")
+            ]
+        )
+    for expected, found in zip(*tables, strict=True):
+        pd.testing.assert_frame_equal(found, expected)
+
+    def pvals(adata, key):
+        gw.tl.enrich(adata, SETS, key=key)
+        return gw.get.table(adata, "enrich")["pval"].tolist()
+
+    expected = pvals(alone, "spectral_clustering")
+    assert pvals(padded, "spectral_clustering") == expected
+    assert pvals(padded, "spectral_clustering_cluster_noise") == expected
+    assert pvals(padded, "diffusion")[: len(SETS)] == pvals(alone, "diffusion")

@@ -133,6 +133,18 @@ def test_symbols_and_mudata():
     pd.testing.assert_frame_equal(table, expected)
 
 
+def test_probes_of_one_gene_are_one_hit():
+    adata = ranked()
+    adata.var["symbol"] = [*["A"] * 6, *GENES[6:290], *[None] * 5, *[""] * 5]
+    adata.var["hit"] = np.arange(300) < 20
+    sets = {"one hit": ["A", *GENES[100:109]], "most": GENES[6:200].tolist()}
+    with pytest.warns(gw.GenewireWarning, match="5 rows are left out"):
+        table = enriched(adata[:, ::-1], sets, key="hit", gene_symbols="symbol")
+    row = table.set_index("gene_set").loc["one hit"]
+    assert row["pval"] == pytest.approx(stats.hypergeom.sf(0, 295, 10, 15))
+    assert row["leading"] == "g000"
+
+
 @pytest.mark.parametrize("suffix", ["h5ad", "zarr", "h5mu"])
 def test_round_trip(tmp_path, suffix):
     adata = ranked()

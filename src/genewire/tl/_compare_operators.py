@@ -19,12 +19,12 @@ from genewire.core.errors import (
     check_between,
     check_choice,
     check_integer,
-    logger,
 )
 from genewire.core.graphlets import evaluation
 from genewire.core.parallel import progress
 from genewire.core.seeds import draw_seed
 from genewire.io._gene_sets import match_gene_sets
+from genewire.tl._enrich import Collection, in_background
 
 
 class _Run(NamedTuple):
@@ -33,6 +33,7 @@ class _Run(NamedTuple):
     group: str
     operator: str
     fields: pd.DataFrame
+    tested: np.ndarray
 
 
 def compare_clusterings(
@@ -93,19 +94,10 @@ def compare_clusterings(
     if axis != "var":
         raise InputError("These are clusters of cells, and gene sets need clusters of genes.")
     genes = runs[0].fields.index
-    matched = sorted(match_gene_sets(data, gene_sets, genes, gene_symbols).items())
-    sets = {
-        name: at for name, at in matched if min_size <= len(at) <= min(max_size, len(genes) - 1)
-    }
-    if not sets:
-        raise InputError(
-            f"No gene set has from {min_size} to {max_size} of these {len(genes):,} genes. "
-            "Change min_size= or max_size=."
-        )
-    tested = (incidence(list(sets.values()), len(genes)).sum(axis=0) > 0) | (background == "tested")
-
+    collection = Collection.matched(data, gene_sets, genes, gene_symbols, min_size, max_size)
     found = [
-        _enrich(run, sets, tested, fdr, n_permutations, seed) for run in progress(runs, "Sets")
+        _enrich(run, collection, background == "annotated", fdr, n_permutations, seed)
+        for run in progress(runs, "Sets")
     ]
     rows, pairs = zip(*found, strict=True)
     terms = [set(table["gene_set"]) for table in pairs]
@@ -156,7 +148,8 @@ def compare_diffusions(
     n_top = check_integer("n_top", n_top)
     data = store.destination(adata, mod, key_added, copy=copy)
     keys, axis, runs = _load_runs(data, keys, "tl.diffusion")
-    best = [evaluation.on_top(run.fields["score"].to_numpy(), n_top) for run in runs]
+    scores = [run.fields["score"][run.tested] for run in runs]
+    best = [own.index[evaluation.on_top(own.to_numpy(), n_top)] for own in scores]
     result = store.Result(
         "tl.compare_diffusions", data.names(axis), {"keys": keys, "n_top": n_top}, axis
     )
@@ -164,7 +157,7 @@ def compare_diffusions(
         truth = _known_nodes(data, known, runs[0].fields.index, axis, gene_symbols)
         rows = [_accuracy(run, truth, chosen) for run, chosen in zip(runs, best, strict=True)]
         result.tables["summary"] = pd.DataFrame(rows)
-    result.tables["overlap"] = _overlap(runs, [set(np.flatnonzero(chosen)) for chosen in best])
+    result.tables["overlap"] = _overlap(runs, [set(chosen) for chosen in best])
     return store.save(data, key_added, result, copy=copy)
 
 
@@ -180,27 +173,29 @@ def _load_runs(data: store.Dataset, keys: Any, tool: str) -> tuple[list[str], An
         raise InputError(f"The results {keys} cover different nodes. Choose some with keys=.")
     operators = [result.params["operator"] for result in results]
     names = operators if len(set(operators)) == len(keys) else keys
-    runs = [
-        _Run(group, name, pd.DataFrame(fields, result.nodes).sort_index())
-        for name, result in zip(names, results, strict=True)
-        for group, fields in result.columns.items()
-    ]
+    runs = []
+    for name, result in zip(names, results, strict=True):
+        for group, columns in result.columns.items():
+            fields = pd.DataFrame(columns, result.nodes).sort_index()
+            runs.append(_Run(group, name, fields, in_background(fields)))
     return keys, results[0].axis, runs
 
 
 def _enrich(
     run: _Run,
-    sets: dict[str, np.ndarray],
-    background: np.ndarray,
+    collection: Collection,
+    annotated_only: bool,
     fdr: float,
     n_permutations: int,
     seed: Any,
 ) -> tuple[dict[str, Any], pd.DataFrame]:
     """Return a clustering's summary, and its enriched pairs of cluster and term."""
-    labels, members = run.fields["cluster"], list(sets.values())
+    kept, sets = collection.among(run.tested)
+    labels, members = run.fields["cluster"].iloc[kept], list(sets.values())
+    background = (incidence(members, len(kept)).sum(axis=0) > 0) | (not annotated_only)
     names = np.array([name for name in labels.unique() if name != UNASSIGNED], object)
     clusters = [np.flatnonzero(labels == name) for name in names]
-    tests = over_representation(clusters, members, len(labels), annotated_only=not background.all())
+    tests = over_representation(clusters, members, len(labels), annotated_only=annotated_only)
     at, term = np.nonzero(tests.padj <= fdr)
     shuffled = evaluation.shuffled_enrichment(
         clusters, members, background, n_permutations, fdr, np.random.default_rng(seed)
@@ -231,11 +226,6 @@ def _known_nodes(
     else:
         members = match_gene_sets(data, {"known": known}, nodes, gene_symbols)["known"]
         truth = np.isin(np.arange(len(nodes)), members)
-    if truth.all() or not truth.any():
-        raise InputError(
-            f"known must mark some of the {len(nodes):,} nodes; it marks {truth.sum()}."
-        )
-    logger.info("%d known genes are in the network.", truth.sum())
     return truth
 
 
@@ -249,15 +239,21 @@ def _by_name(mask: Any, names: pd.Index) -> pd.Series:
     return pd.Series(flags, names)
 
 
-def _accuracy(run: _Run, truth: np.ndarray, best: np.ndarray) -> dict[str, Any]:
-    before = evaluation.curve_areas(run.fields["initial"].to_numpy(), truth)
+def _accuracy(run: _Run, truth: np.ndarray, best: pd.Index) -> dict[str, Any]:
+    fields, truth = run.fields[run.tested], truth[run.tested]
+    if truth.all() or not truth.any():
+        raise InputError(
+            f"known must mark some of the {len(truth):,} nodes that have edges in {run.group!r}; "
+            f"it marks {truth.sum()}."
+        )
+    before = evaluation.curve_areas(fields["initial"].to_numpy(), truth)
     return {
         "group": run.group,
         "operator": run.operator,
-        **evaluation.curve_areas(run.fields["score"].to_numpy(), truth),
+        **evaluation.curve_areas(fields["score"].to_numpy(), truth),
         **{f"initial_{name}": area for name, area in before.items()},
         "known": truth.sum(),
-        "known_in_top": truth[best].sum(),
+        "known_in_top": truth[fields.index.isin(best)].sum(),
     }
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -19,6 +20,7 @@ from genewire.core.errors import (
     check_integer,
     logger,
     preview,
+    warn,
 )
 from genewire.core.parallel import progress
 from genewire.core.seeds import draw_seed
@@ -27,6 +29,7 @@ from genewire.io._gene_sets import match_gene_sets
 
 METHODS = ("permutation", "gsea", "ora", *enrichment.DECOUPLER_METHODS)
 
+_CLUSTER_FIELDS = ("module", "cluster")
 _CHANGED = "Does the set change more than with permuted labels?"
 _RANKS_HIGH = "Only whether the set ranks high, not whether it changed"
 _IN_CLUSTER = "Is the set over-represented in the cluster?"
@@ -75,7 +78,8 @@ def enrich(
     background
         For "ora": all genes tested, or only those in a set that is tested.
     gene_symbols
-        A `.var` column to match the sets on, instead of the genes' names.
+        A `.var` column to match the sets on, instead of the genes' names. Except by "permutation",
+        a symbol with several rows counts once, by the first in name order.
     n_permutations, rng
         For "gsea": the random sets by which gseapy normalises scores. P-values do not use them.
     key_added
@@ -103,8 +107,9 @@ def enrich(
     source = _load_source(data, key)
     rankings = store.ranked_labels(source)
     method = _pick_method(method, source, key)
-    members = match_gene_sets(data, gene_sets, source.nodes, gene_symbols)
-    collection = _Collection(source.nodes, members, min_size, max_size)
+    collection = Collection.matched(data, gene_sets, source.nodes, gene_symbols, min_size, max_size)
+    if method == "permutation":  # whose null already allows for rows that move together
+        collection = replace(collection, symbols=None)
     annotated_only = background == "annotated"
 
     params: dict[str, Any] = {"key": key, "method": method, "gene_symbols": gene_symbols}
@@ -132,17 +137,35 @@ def enrich(
 
 
 @dataclass(frozen=True)
-class _Collection:
+class Collection:
     """Gene sets, as positions among all of a result's genes."""
 
     genes: pd.Index
     members: dict[str, np.ndarray]
     min_size: int
     max_size: int
+    symbols: pd.Series | None
+
+    @classmethod
+    def matched(
+        cls,
+        data: store.Dataset,
+        gene_sets: Any,
+        genes: pd.Index,
+        gene_symbols: str | None,
+        min_size: int,
+        max_size: int,
+    ) -> Collection:
+        """Read the sets and match them to the genes' names, or to a column of symbols."""
+        members = match_gene_sets(data, gene_sets, genes, gene_symbols)
+        symbols = None if gene_symbols is None else data.column(gene_symbols, "var").reindex(genes)
+        return cls(genes, members, min_size, max_size, symbols)
 
     def among(self, tested: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """Return the tested genes in name order, and the sets of fitting size among them."""
         kept = np.flatnonzero(tested)[self.genes[tested].argsort()]
+        if self.symbols is not None:
+            kept = kept[~_repeats(self.symbols.iloc[kept])]
         names = sorted(self.members)
         sets = enrichment.incidence([self.members[name] for name in names], len(tested))
         rows = enrichment.rows_of(sets[:, kept].sorted_indices(), np.arange(len(kept)))
@@ -161,6 +184,25 @@ class _Collection:
         return kept, fitting
 
 
+def _repeats(symbols: pd.Series) -> np.ndarray:
+    """Mark each symbol's later rows. Probes of one gene agree, and would count as several hits."""
+    repeats = symbols.duplicated() & symbols.notna() & (symbols != "")
+    if repeats.any():
+        warn(
+            f"Each symbol counts once, by its first row in name order, so {repeats.sum():,} rows "
+            f"are left out ({preview(symbols[repeats].unique(), 3)}). To choose the rows yourself, "
+            "subset the genes."
+        )
+    return repeats.to_numpy(bool)
+
+
+def in_background(fields: Mapping[str, Any] | pd.DataFrame) -> np.ndarray:
+    """Mark the genes that a ranking or clustering could have picked."""
+    values = next(fields[name] for name in ("score", *_CLUSTER_FIELDS) if name in fields)
+    flagged = fields.get("constant", np.False_) | fields.get("isolated", np.False_)
+    return np.asarray(pd.notna(values) & ~flagged)
+
+
 @dataclass(frozen=True)
 class _RankingTest:
     """A method with its settings."""
@@ -171,11 +213,11 @@ class _RankingTest:
     n_permutations: int
     seed: Any
 
-    def table(self, source: store.Result, label: str, collection: _Collection) -> pd.DataFrame:
+    def table(self, source: store.Result, label: str, collection: Collection) -> pd.DataFrame:
         """Test the sets on one comparison."""
         fields = source.columns[label]
         scores = np.asarray(fields["score"], float)
-        kept, sets = collection.among(~np.isnan(scores) & ~fields.get("constant", np.False_))
+        kept, sets = collection.among(in_background(fields))
         scores, members = scores[kept], list(sets.values())
         if self.method == "permutation":
             from genewire.core.significance.sets import permutation_test
@@ -206,7 +248,7 @@ def _require_all_genes(source: store.Result, label: str, n_kept: int) -> None:
 
 
 def _cluster_tables(
-    clusterings: dict[str, pd.Categorical], collection: _Collection, annotated_only: bool
+    clusterings: dict[str, pd.Categorical], collection: Collection, annotated_only: bool
 ) -> list[pd.DataFrame]:
     tables = []
     for group, labels in clusterings.items():
@@ -269,7 +311,9 @@ def _load_source(data: store.Dataset, key: str) -> store.Result:
             f"key={key!r} is neither a stored result nor a .var column. Run gw.tl.rewiring or "
             f"another ranking first. Stored: {preview(store.stored_tools(data), 20)}."
         ) from None
-    if pd.api.types.infer_dtype(column) == "boolean":
+    if (labels := _stored_clusters(data, key, column)) is not None:
+        column = labels
+    elif pd.api.types.infer_dtype(column) == "boolean":
         column = column.map({True: key, False: UNASSIGNED})
     elif column.dtype.kind == "f":
         if (column.dropna() % 1 != 0).any():
@@ -281,11 +325,23 @@ def _load_source(data: store.Dataset, key: str) -> store.Result:
     return store.Result("", data.names(), columns={"": {"cluster": column}})
 
 
+def _stored_clusters(data: store.Dataset, name: str, column: pd.Series) -> pd.Series | None:
+    """Return a column of clusters that a tool wrote, with that tool's background."""
+    for key in filter(name.startswith, store.stored_tools(data)):
+        source = store.load(data, key)
+        own = column.reindex(source.nodes).astype(object)
+        for label, labels in _clusterings(source).items():
+            if any(own.eq(source.columns[label].get(field)).all() for field in _CLUSTER_FIELDS):
+                return pd.Series(labels, source.nodes).reindex(column.index)
+    return None
+
+
 def _clusterings(source: store.Result) -> dict[str, pd.Categorical]:
+    """Return each group's clusters. Genes outside its background have no label."""
     return {
-        label: pd.Categorical(fields[field])
+        label: pd.Categorical(pd.Series(fields[field]).where(in_background(fields)))
         for label, fields in source.columns.items()
-        for field in ("module", "cluster")
+        for field in _CLUSTER_FIELDS
         if field in fields
     }
 

@@ -11,11 +11,11 @@ from genewire import store
 from genewire.core.clusters import cluster_labels
 from genewire.core.errors import InputError, check_between, check_integer, warn
 from genewire.core.graphlets.clustering import spectral_clusters
-from genewire.core.graphlets.components import NONE
+from genewire.core.graphlets.components import NONE, components
 from genewire.core.graphlets.diffusion import diffuse
 from genewire.core.graphlets.embedding import eigenmap
 from genewire.core.graphlets.operators import WEIGHTED, build_operator, operator_name
-from genewire.core.network import NetworkSet
+from genewire.core.network import Network, NetworkSet
 from genewire.core.seeds import draw_seed
 
 
@@ -93,8 +93,8 @@ def spectral_clustering(
         As in `tl.spectral_embedding`.
     n_clusters
         By default sqrt(n / 2), for the n nodes that the operator joins to any other. "eigengap"
-        counts the eigenvalues before their widest gap. Clusters never span components, so a
-        network in many pieces gets more, with a warning.
+        counts the eigenvalues before their widest gap, for up to 100 clusters. Clusters never span
+        components, so a network in many pieces gets more, with a warning.
     n_runs
         The number of k-means runs that are merged into one clustering.
     rng
@@ -104,7 +104,8 @@ def spectral_clustering(
     -----
     Writes `cluster` and `stability` to `.var` or `.obs`. Cluster "0" is the largest, and nodes
     that touch no copy of the graphlet are "unassigned". Stability is the mean share of a node's
-    cluster that one run puts with it. `get.table` returns the clusters' sizes.
+    cluster that one run puts with it. `get.table` returns the clusters' sizes. Nodes without any
+    edge are also flagged `isolated`, and left out of enrichment.
     """
     data = store.destination(adata, mod, key_added, copy=copy)
     # One seed for all groups, so that equal networks get equal clusters.
@@ -118,6 +119,7 @@ def spectral_clustering(
         result.columns[group] = {
             "cluster": cluster_labels(found.labels),
             "stability": found.stability,
+            **_flag_isolated(graph, found.labels),
         }
         clusters = pd.DataFrame(result.columns[group]).groupby("cluster", observed=True)
         sizes[group] = clusters["stability"].agg(size="size", stability="mean")
@@ -157,7 +159,8 @@ def diffusion(
     -----
     Writes a ranking for each group: the diffused `score`, the `initial` one, and `unassigned` for
     nodes that touch no copy of the graphlet, which keep their score. It has no p-value, and hubs
-    gather heat from any start.
+    gather heat from any start. Nodes without any edge are also flagged `isolated`, and left out of
+    enrichment and `tl.compare_diffusions`.
     """
     alpha = check_between("alpha", alpha, 0, 1e4)
     data = store.destination(adata, mod, key_added, copy=copy)
@@ -171,6 +174,7 @@ def diffusion(
         _report_unassigned(result, group, component)
         unassigned = component == NONE
         result.columns[group] = {"score": diffused, "initial": initial, "unassigned": unassigned}
+        result.columns[group] |= _flag_isolated(graph, component)
     return store.save(data, key_added, result, copy=copy)
 
 
@@ -208,6 +212,15 @@ def _initial_scores(
     if missing := int(values.isna().sum()):
         warn(f"{missing:,} nodes have no {score!r} and start at zero.")
     return initial
+
+
+def _flag_isolated(graph: Network, component: np.ndarray) -> dict[str, np.ndarray]:
+    """Flag the nodes without any edge, which are no background for this group's network."""
+    if not (component == NONE).any():
+        return {}
+    isolated = components(graph) == NONE
+    # A network without edges finds nothing on any background, and must not stop the others.
+    return {"isolated": isolated} if 0 < isolated.sum() < len(isolated) else {}
 
 
 def _report_unassigned(result: store.Result, group: str, component: np.ndarray) -> None:
