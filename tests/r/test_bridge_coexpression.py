@@ -91,6 +91,15 @@ def test_noise_gets_the_fallback_power_and_no_module():
     assert set(noise.var["modules"]) == {"unassigned"}
 
 
+@pytest.mark.parametrize("method", ["bicor", "spearman"])
+def test_robust_modules_with_an_outlying_sample(modular, method):
+    adata = modular[:50].copy()
+    adata.X[0] += 40
+    gw.pp.coexpression(adata, method=method, power=6)
+    gw.tl.modules(adata, min_size=10, backend="r")
+    assert adjusted_rand_score(adata.var["modules"], adata.var["module"]) == 1
+
+
 def test_consensus_and_a_network_without_expression(modular):
     gw.pp.coexpression(modular, "condition", power=6)
     native, in_wgcna = both(gw.tl.modules, modular, consensus=True, min_size=10)

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import anndata as ad
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import genewire as gw
 from genewire.core.errors import InputError
+from genewire.core.modules.consensus import Consensus
 from genewire.core.modules.tree_cut import average_linkage, leaves
 from tests.support import round_trip
 
@@ -73,6 +76,56 @@ def test_noise_and_one_module(tmp_path):
     assert one.var["modules"].tolist() == ["M1"] * 50 + ["unassigned"] * 50
 
 
+@pytest.mark.parametrize("n_rows", [4, 8, 12])
+def test_chance_makes_no_modules_in_a_small_group(n_rows):
+    noise = ad.AnnData(np.random.default_rng(0).normal(size=(n_rows, 400)))
+    with pytest.warns(gw.GenewireWarning, match="no tighter than chance"):
+        find(noise)
+    assert set(noise.var["modules"]) == {"unassigned"}
+
+
+def test_a_true_module_survives_in_a_small_group():
+    rng = np.random.default_rng(0)
+    adata = ad.AnnData(rng.normal(size=(12, 400)))
+    adata.X[:, :40] += 3 * rng.normal(size=(12, 1))
+    find(adata)
+    assert set(adata.var["modules"]) == {"M1", "unassigned"}
+    assert (adata.var["modules"][:40] == "M1").mean() > 0.9
+
+
+def test_a_tiny_group_of_noise_shares_no_module():
+    rng = np.random.default_rng(0)
+    adata = ad.AnnData(rng.normal(size=(105, 200)))
+    adata.X[5:, :150] += 2 * rng.normal(size=(100, 1))
+    adata.obs["condition"] = ["few"] * 5 + ["many"] * 100
+    with pytest.warns(gw.GenewireWarning, match="no tighter than chance"):
+        find(adata, "condition")
+    assert set(adata.var["modules"]) == {"unassigned"}
+    assert (adata.var["modules_module_many"] == "M1").sum() == 150
+
+
+def test_the_consensus_is_the_same_in_any_order_of_groups():
+    rng = np.random.default_rng(0)
+    pairs = [rng.random(435) ** power for power in (2, 5, 9)]
+    levels = [np.quantile(np.r_[each, each], 0.95) for each in pairs]
+    powers = np.log(max(levels)) / np.log(levels)
+    expected = squareform(np.min(np.power(pairs, powers[:, None]), axis=0))
+    for order in permutations(pairs):
+        consensus = Consensus()
+        for each in order:
+            consensus.add(squareform(each))
+        np.testing.assert_allclose(consensus.overlap, expected)
+
+
+@pytest.mark.parametrize("method", ["bicor", "spearman"])
+def test_an_outlying_sample_does_not_merge_a_robust_networks_modules(modular, method):
+    adata = modular[:50].copy()
+    adata.X[0] += 40
+    gw.pp.coexpression(adata, method=method, power=6)
+    gw.tl.modules(adata, min_size=10)
+    assert adjusted_rand_score(adata.var["modules"], adata.var["module"]) == 1
+
+
 def test_modules_are_gene_sets(modular):
     find(modular, "condition")
     gw.tl.edge_difference(modular)
@@ -109,6 +162,28 @@ def test_a_stale_network_is_refused(modular):
     gw.pp.coexpression(modular, power=6)
     with pytest.raises(InputError, match="observations have changed"):
         gw.tl.modules(modular[:70])
+
+
+@pytest.mark.parametrize("change", ["expression", "labels"])
+def test_changed_correlations_are_refused(modular, change):
+    gw.pp.coexpression(modular, "condition", power=6, tom=True)
+    modular.X = stats.zscore(modular.X).astype(np.float32)
+    adata = modular[::-1, :9:-1].copy()
+    gw.tl.modules(adata, min_size=5)
+    assert adjusted_rand_score(adata.var["modules"], adata.var["module"]) == 1
+    if change == "labels":
+        adata.obs["condition"] = adata.obs["condition"].values[::-1]
+    else:
+        adata.X = adata.X - adata.X.mean(axis=1, keepdims=True)
+    with pytest.raises(InputError, match="expression or the group labels have changed"):
+        gw.tl.modules(adata)
+
+
+def test_any_few_genes_of_a_network_have_modules(modular):
+    gw.pp.coexpression(modular, power=6)
+    others = modular[:, ~modular.var_names.isin(modular.uns["network"]["info"]["witnesses"])].copy()
+    gw.tl.modules(others, min_size=5)
+    assert others.var["modules"].nunique() >= 3
 
 
 def test_leaves_describe_the_tree():

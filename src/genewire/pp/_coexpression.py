@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from genewire import store
@@ -29,6 +30,7 @@ from genewire.core.parallel import progress
 from genewire.r import BACKENDS, wgcna
 
 _MIN_FIT = 0.85
+_WITNESSES = 32
 
 
 class _Steps(NamedTuple):
@@ -130,6 +132,7 @@ def coexpression(
     constant = {group: correlation.constant for group, correlation in correlations.items()}
     result = store.network_result("pp.coexpression", NetworkSet(networks, "var", constant), params)
     result.tables = {"groups": pd.DataFrame({"group": rows.labels, "size": rows.sizes}), **tables}
+    result.info = _witnesses([correlation.network for correlation in correlations.values()])
     return store.save(data, key_added, result, copy=copy)
 
 
@@ -183,6 +186,15 @@ def soft_threshold(
     result = store.Result("pp.soft_threshold", data.names(), params)
     result.tables["soft_threshold"] = table
     return store.save(data, key_added, result, copy=copy)
+
+
+def _witnesses(correlations: list[Network]) -> dict[str, np.ndarray]:
+    """Keep a few genes' correlations, by which `tl.modules` knows the expression again."""
+    few = correlations[0].name_order()[:: 1 + len(correlations[0]) // _WITNESSES]
+    return {
+        "witnesses": correlations[0].nodes[few].to_numpy(object),
+        "witness_correlations": np.ravel([each.take(few).to_numpy() for each in correlations]),
+    }
 
 
 def _check_kind(kind: str, allowed: Sequence[str]) -> Any:

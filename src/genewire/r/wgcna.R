@@ -53,10 +53,12 @@ wgcna_cut <- function(overlap, min_size, deep_split, cut_height, pam, ...) {
   ))
 }
 
-wgcna_modules <- function(overlap, expression, min_size, deep_split, cut_height, pam, min_kme,
-                          merge_height, signed) {
+wgcna_modules <- function(overlap, expression, method, min_size, deep_split, cut_height, pam,
+                          min_kme, merge_height, signed) {
+  if (method == "spearman") expression <- apply(expression, 2, rank, na.last = "keep")
   # WGCNA looks up "cor" by name in its caller, where it could find another package's.
   cor <- WGCNA::cor # nolint: object_usage_linter.
+  bicor <- WGCNA::bicor # nolint: object_usage_linter.
   # It takes a ready overlap only from a file.
   stem <- tempfile()
   file <- paste0(stem, "-block.1.RData")
@@ -69,7 +71,7 @@ wgcna_modules <- function(overlap, expression, min_size, deep_split, cut_height,
       saveTOMFileBase = stem, networkType = if (signed) "signed" else "unsigned",
       deepSplit = deep_split, detectCutHeight = cut_height, minModuleSize = min_size,
       pamStage = pam, minKMEtoStay = min_kme, mergeCutHeight = merge_height,
-      numericLabels = TRUE, verbose = 0
+      corType = if (method == "bicor") "bicor" else "pearson", numericLabels = TRUE, verbose = 0
     ),
     warning = function(condition) {
       # No module at all is a valid result, not a failure to merge.

@@ -74,7 +74,11 @@ def cut_tree(overlap: np.ndarray, settings: Settings) -> np.ndarray:
 
 
 def blockwise_modules(
-    overlap: np.ndarray, expression: Expression, constant: np.ndarray, settings: Settings
+    overlap: np.ndarray,
+    expression: Expression,
+    constant: np.ndarray,
+    method: str,
+    settings: Settings,
 ) -> np.ndarray:
     """Find one group's modules from start to finish, in one block."""
     require_square(len(overlap), _BYTES_PER_VALUE, "WGCNA's module detection")
@@ -83,6 +87,7 @@ def blockwise_modules(
         "wgcna_modules",
         overlap=overlap[np.ix_(~constant, ~constant)],
         expression=_dense(expression)[:, ~constant],
+        method=method,
         **asdict(settings),
     )["labels"]
     return by_size(labels)

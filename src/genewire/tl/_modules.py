@@ -47,7 +47,8 @@ def modules(
 
     Genes are clustered by average linkage on 1 - topological overlap, and the tree is cut by the
     dynamic hybrid method. For a network straight from `pp.coexpression`, modules are then trimmed
-    and merged by their eigengenes. The defaults are those of WGCNA's `blockwiseModules`.
+    and merged by their eigengenes, and dropped if they are no tighter than chance allows. The
+    defaults are those of WGCNA's `blockwiseModules`, which lacks that last step.
 
     Parameters
     ----------
@@ -148,6 +149,7 @@ class _Source:
     is_overlap: bool = False
     signed: bool = False
     denominator: str = "min"
+    method: str = "pearson"
     correlations: dict[str, Correlation] = field(default_factory=dict)
     by_group: dict[str, Expression] = field(default_factory=dict)
     expression: Expression = field(init=False)
@@ -171,7 +173,7 @@ class _Source:
     def _read_expression(self, data: store.Dataset, built: store.Result) -> None:
         params, groups = built.params, list(self.networks)
         self.is_overlap, self.denominator = bool(params["tom"]), params["tom_denominator"]
-        self.signed = params["kind"].startswith("signed")
+        self.signed, self.method = params["kind"].startswith("signed"), params["method"]
         groupby = params.get("groupby")
         rows = data.groups(groupby, None if groupby is None else groups)
         if rows.sizes.tolist() != built.tables["groups"]["size"].tolist():
@@ -185,7 +187,19 @@ class _Source:
         self.observations = data.names("obs")[rows.codes >= 0]
         for at, group in enumerate(groups):
             own = self.by_group[group] = expression.take(rows.rows(at))
-            self.correlations[group] = correlate(own, self.genes, "pearson")
+            self.correlations[group] = correlate(own, self.genes, self.method)
+        self._require_same_correlations(built)
+
+    def _require_same_correlations(self, built: store.Result) -> None:
+        at = self.genes.get_indexer(pd.Index(built.info["witnesses"]))
+        held = np.flatnonzero(at >= 0)
+        before = np.reshape(built.info["witness_correlations"], (-1, len(at), len(at)))
+        for then, (now, _) in zip(before, self.correlations.values(), strict=True):
+            if not np.allclose(now.take(at[held]).to_numpy(), then[np.ix_(held, held)], atol=1e-3):
+                raise InputError(
+                    "The expression or the group labels have changed since the network was "
+                    "built. Run gw.pp.coexpression again."
+                )
 
     @property
     def consensus_name(self) -> str:
@@ -234,7 +248,7 @@ class _Source:
             return detection.detect(overlap, correlations, sizes, settings)
         if len(correlations) == 1:
             expression, constant = self.by_group[groups[0]], self.correlations[groups[0]].constant
-            labels = wgcna.blockwise_modules(overlap, expression, constant, settings)
+            labels = wgcna.blockwise_modules(overlap, expression, constant, self.method, settings)
         else:  # WGCNA's recutConsensusTrees never returns if it finds no module
             branches = wgcna.cut_tree(overlap, settings)
             labels = detection.refine(branches, correlations, sizes, settings)

@@ -10,7 +10,7 @@ _SAMPLED_ROWS = 2000
 
 
 class Consensus:
-    """The least overlap in any group, after raising each to match the first's 95th percentile."""
+    """The least overlap in any group, after raising each to the highest 95th percentile."""
 
     def __init__(self) -> None:
         self.overlap = np.empty((0, 0), np.float32)
@@ -23,10 +23,15 @@ class Consensus:
         if not self.overlap.size:
             self.overlap, self._level = overlap.copy(), level
             return
-        scalable = 0 < level < 1 and 0 < self._level < 1
-        power = float(np.log(self._level) / np.log(level)) if scalable else 1.0
+        highest = max(level, self._level)
+        self.overlap **= _power(self._level, highest)
+        self._level, power = highest, _power(level, highest)
         for least, row in zip(self.overlap, overlap, strict=True):
             np.minimum(least, row**power, out=least)
+
+
+def _power(level: float, target: float) -> float:
+    return float(np.log(target) / np.log(level)) if 0 < level < target < 1 else 1.0
 
 
 def agreement(first: pd.Categorical, second: pd.Categorical) -> pd.DataFrame:

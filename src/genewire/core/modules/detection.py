@@ -1,10 +1,12 @@
-"""From topological overlap to modules: cut the tree, then trim, reassign and merge."""
+"""From topological overlap to modules: cut the tree, then trim, reassign, merge and test."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from genewire.core.errors import warn
+from genewire.core.modules.chance import beats_chance
 from genewire.core.modules.eigengenes import Eigengenes
 from genewire.core.modules.tree_cut import average_linkage, by_size, dynamic_cut
 from genewire.core.network import Network
@@ -48,13 +50,14 @@ def detect(
 def refine(
     labels: np.ndarray, correlations: Sequence[Network], sizes: Sequence[int], settings: Settings
 ) -> np.ndarray:
-    """Trim, reassign and merge the branches of a tree cut, by their eigengenes."""
+    """Trim, reassign, merge and test the branches of a tree cut, by their eigengenes."""
     if correlations and labels.any():
         kme = Eigengenes.of(correlations, labels).kme
         kme = kme if settings.signed else np.abs(kme)
         labels = _trim(labels, kme.min(axis=0), settings)
         labels = _drop_small(_reassign(labels, kme, sizes), settings.min_size)
         labels = _merge(by_size(labels), correlations, settings.merge_height)
+        labels = _drop_chance(labels, correlations, sizes)
     return labels
 
 
@@ -103,3 +106,22 @@ def _merge(labels: np.ndarray, correlations: Sequence[Network], height: float) -
             break
         labels = by_size(np.r_[0, merged][labels])
     return labels
+
+
+def _drop_chance(
+    labels: np.ndarray, correlations: Sequence[Network], sizes: Sequence[int]
+) -> np.ndarray:
+    """Keep the modules for which every group has evidence of its own."""
+    loose = {
+        at + 1
+        for kme, size in zip(Eigengenes.of(correlations, labels).kme, sizes, strict=True)
+        for at in range(labels.max())
+        if not beats_chance(kme[labels == at + 1, at], size, len(labels))
+    }
+    if loose:
+        warn(
+            f"{len(loose):,} of {labels.max():,} modules are no tighter than chance allows among "
+            f"{len(labels):,} genes in {' and '.join(map(str, sizes))} observations. "
+            "Their genes are left unassigned."
+        )
+    return by_size(labels * ~np.isin(labels, list(loose)))
