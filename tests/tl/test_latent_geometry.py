@@ -151,6 +151,11 @@ def test_other_components_are_reported_and_change_nothing():
     assert np.isnan(outside.varm["latent_geometry_coordinates"]).all()
     assert (outside.var["radial_clusters_cluster"] == "unassigned").all()
     assert len(gw.get.ranking(adata, "radial_clusters")) == 30
+    sets = {"half": [*map(str, range(15)), "x", "y"]}
+    gw.tl.enrich(adata, sets, key="radial_clusters_cluster")
+    table = gw.get.table(adata, "enrich")
+    sizes = adata.var["radial_clusters_cluster"].value_counts()[table["comparison"]]
+    np.testing.assert_allclose(table["score"], 2 * table["n_leading"] / sizes.to_numpy())
 
 
 def test_a_complete_network_is_thinned(modular):
