@@ -137,10 +137,35 @@ def test_counts_are_not_tested_without_thinning(small):
     small.raw, small.X = small.copy(), np.log1p(small.X)
     with pytest.raises(gw.InputError, match=r"adata\.raw\.to_adata"):
         calls(small)
+    small.X *= np.random.default_rng(0).uniform(0.5, 2, N_GENES)
     with pytest.warns(gw.GenewireWarning, match="of the values are zero"):
         calls(small, counts=False)
 
 
+@pytest.mark.parametrize("log", [np.log1p, lambda x: np.log2(1 + x), np.asarray])
+def test_normalised_cells_give_the_result_of_their_counts(small, log):
+    calls(small)
+    expected = gw.get.ranking(small, "rewiring")
+    small.X = log(1e4 * small.X / small.X.sum(axis=1, keepdims=True))
+    calls(small, counts=False)
+    pd.testing.assert_frame_equal(gw.get.ranking(small, "rewiring"), expected)
+
+
+@pytest.mark.parametrize("n_samples", [160, 400])
+def test_one_aberrant_sample_is_named_and_neither_makes_nor_hides_calls(n_samples):
+    arm = np.arange(n_samples) >= n_samples - 70
+    adata = study({"donor": range(n_samples), "arm": arm, "shift": arm}, 1)
+    rng = np.random.default_rng(1)
+    adata.X = np.log1p(adata.X) + rng.normal(0, 0.1, adata.shape)
+    clean = calls(adata, None, counts=False)
+    adata.X[-1] += rng.normal(0, 5, N_GENES)
+    with pytest.warns(gw.GenewireWarning, match=f"count for less: '{n_samples - 1}'"):
+        spoiled = calls(adata, None, counts=False)
+    assert len(clean & MOVED) >= N_MOVED - 2
+    assert len(spoiled ^ clean) <= 2
+
+
+@pytest.mark.filterwarnings("ignore:.*count for less")
 def test_the_fold_change_of_intensities_is_a_ratio(small):
     small.X = 100 * small.X + 0.5
     calls(small, counts=False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -27,11 +27,14 @@ class Expression:
         The chosen rows, in rising order.
     columns
         The chosen columns, in any order.
+    decode
+        Changes each block of whole rows, before its columns are chosen.
     """
 
     matrix: Any
     rows: np.ndarray
     columns: np.ndarray
+    decode: Callable[[Any], Any] | None = None
 
     @classmethod
     def of(cls, matrix: Any) -> Expression:
@@ -66,6 +69,8 @@ class Expression:
             block = _canonical(block)
             if part.stop - part.start < block.shape[0]:
                 block = block[self.rows[part] - span.start]
+            if self.decode:
+                block = self.decode(block)
             yield part, block if every_column else block[:, self.columns]
 
     def dense_blocks(self) -> Iterator[tuple[slice, np.ndarray]]:

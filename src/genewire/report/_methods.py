@@ -117,7 +117,9 @@ def _rewiring_prose(result: store.Result) -> str:
         f"Genes were tested for a change in their correlations between the levels of "
         f"{params['groupby']!r}{within}."
     ]
-    if params["counts"]:
+    if result.info["thinned"]:
+        if not params["counts"]:
+            sentences.append("Counts were recovered from the normalised values.")
         sentences.append(
             "Each gene's counts were thinned binomially to the same mean in the conditions "
             "compared, normalised and log-transformed, and depth was regressed out."

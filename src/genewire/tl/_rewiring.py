@@ -12,14 +12,16 @@ import pandas as pd
 
 from genewire import store
 from genewire.core.comparisons import Comparison, plan_comparisons
-from genewire.core.errors import InputError, as_list, check_choice, check_integer
+from genewire.core.errors import InputError, as_list, check_choice, check_integer, preview
+from genewire.core.expression import Expression
 from genewire.core.rewiring.analysis import METHODS, MIN_GENES, Outcome, Settings, analyse
 from genewire.core.rewiring.covariates import encode_rows
+from genewire.core.rewiring.recovery import recover_counts
 from genewire.core.rewiring.survey import NotCountsError
 from genewire.core.seeds import draw_seed
 from genewire.tl._within import in_subset, load_subsets, report_dropped
 
-_OTHERWISE = "For microarrays and proteomics pass counts=False. Single cells need their counts."
+_OTHERWISE = "If you have no counts, as with microarrays and proteomics, pass counts=False."
 
 
 def rewiring(
@@ -71,8 +73,9 @@ def rewiring(
         shift in cell-type shares is not taken for rewiring. One that describes samples, such as
         batch or age, may have an effect of its own on the correlations.
     counts
-        False for normalised values on a log scale, such as microarrays. They cannot be thinned,
-        so in single cells a change of depth or level then looks like rewiring.
+        False for normalised values on a log scale, such as microarrays. From log-normalised
+        single cells, the counts are recovered and used. Other values cannot be thinned, so if
+        they have dropouts, as FPKM has, a change of depth or level looks like rewiring.
     method
         "drivers" tells rewired genes from their partners. The name of any ranker of networks,
         such as "node2vec2rank" or "iherd", gives that ranker p-values.
@@ -112,22 +115,17 @@ def rewiring(
         n_permutations = 500 if method == "drivers" else 100
     data = store.destination(adata, mod, key_added, copy=copy)
     names = data.names()
+    expression, thinned = _read(data, layer, counts=counts)
     settings = Settings(
         mask=None if mask_var is None else data.mask(mask_var),
         n_genes=check_integer("n_genes", n_genes, MIN_GENES),
-        counts=counts,
+        counts=thinned,
         method=method,
         n_permutations=check_integer("n_permutations", n_permutations, 7),
         n_jobs=n_jobs,
         seed=draw_seed(rng),
     )
     conditions, samples = data.groups(groupby, groups), data.samples(sample_key)
-    expression = data.counts(layer, otherwise=_OTHERWISE) if counts else data.expression(layer)
-    if not counts and expression.holds_counts():
-        raise InputError(
-            "These values are raw counts, whose correlations follow depth unless it is "
-            "equalised. Leave out counts=False."
-        )
     comparisons = plan_comparisons(conditions.labels, strategy, reference)
     known = pd.DataFrame({name: data.column(name) for name in as_list(covariates)})
     subsets = load_subsets(data, groupby, within)
@@ -153,6 +151,7 @@ def rewiring(
             notes = [f"Skipped. {error}"]
         else:
             notes += outcomes[comparison].notes
+            notes += _name_aberrant(data.adata.obs_names[used[outcomes[comparison].aberrant]])
         dropped += [(comparison.name, note) for note in notes]
     report_dropped(dropped, {comparison.name for comparison in outcomes}, within, key_added)
     for column, codes in (
@@ -170,8 +169,31 @@ def rewiring(
     picked = mask_var if mask_var is None or isinstance(mask_var, str) else "a list of genes"
     params |= {"mask_var": picked, "groups": None if groups is None else conditions.labels}
     result = _result(outcomes, names, conditions.labels, params)
+    result.info["thinned"] = thinned
     result.tables["dropped"] = pd.DataFrame(dropped, columns=["comparison", "note"])
     return store.save(data, key_added, result, copy=copy)
+
+
+def _read(data: store.Dataset, layer: str | None, *, counts: bool) -> tuple[Expression, bool]:
+    """Return the values to test, and whether they are counts."""
+    if counts:
+        return data.counts(layer, otherwise=_OTHERWISE), True
+    values = data.expression(layer)
+    if values.holds_counts():
+        raise InputError(
+            "These values are raw counts, whose correlations follow depth unless it is "
+            "equalised. Leave out counts=False."
+        )
+    recovered = recover_counts(values)
+    return recovered or values, recovered is not None
+
+
+def _name_aberrant(names: pd.Index) -> list[str]:
+    note = (
+        f"{len(names):,} observations lie far from the rest of their group, and count for less: "
+        f"{preview(names)}. Check their labels and quality."
+    )
+    return [note] if len(names) else []
 
 
 def _result(

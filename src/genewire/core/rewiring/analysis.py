@@ -13,13 +13,14 @@ from genewire.core.expression import Expression
 from genewire.core.parallel import parallel_map, slices
 from genewire.core.rewiring import drivers, pairs, rankers
 from genewire.core.rewiring.influence import Influence
-from genewire.core.rewiring.layout import Layout, Rows
+from genewire.core.rewiring.layout import FEW_ROWS, Layout, Rows
 from genewire.core.rewiring.residuals import (
     SCALE,
     Preparation,
     collect_moments,
     keeps_rows,
     require_room,
+    shrink_aberrant,
 )
 from genewire.core.rewiring.survey import Survey
 from genewire.core.significance.pvalues import adjust, level_splits, tail_share
@@ -32,6 +33,8 @@ _DEPTH_GENES = 500
 _MAX_SAMPLES = 128
 # With more zeros than this, values that are not counts still depend on depth.
 _DROPOUTS = 0.1
+# Aberrant samples are looked for in bulk studies of up to this many values.
+_SCREENED_VALUES = 2**25
 _UNTESTED = {
     "score": 0.0,
     "pval": 1.0,
@@ -57,7 +60,10 @@ class Settings:
 
 @dataclass(frozen=True)
 class Outcome:
-    """One comparison's results. `genes` and `null` are indexed by position among all genes."""
+    """One comparison's results. `genes` and `null` are indexed by position among all genes.
+
+    `aberrant` marks the rows that were drawn in by more than half.
+    """
 
     genes: pd.DataFrame
     null: pd.DataFrame
@@ -65,6 +71,7 @@ class Outcome:
     partners: pd.DataFrame
     design: pd.DataFrame
     notes: list[str]
+    aberrant: np.ndarray
 
 
 def analyse(
@@ -90,9 +97,11 @@ def analyse(
             f"{comparison.name!r}, but the minimum is {MIN_GENES}. Choose more with mask_var=."
         )
     columns, preparation = _prepare(survey, varying, names, layout, counts=settings.counts)
-    moments = collect_moments(
-        expression.take(columns=columns), layout, preparation, settings.seed, settings.n_jobs
-    )
+    expression, zeros = expression.take(columns=columns), survey.zero_share(varying)
+    bulk = zeros <= _DROPOUTS and math.prod(expression.shape) <= _SCREENED_VALUES
+    if bulk or len(rows.groups) <= FEW_ROWS:
+        layout = shrink_aberrant(expression, layout, preparation, settings.seed)
+    moments = collect_moments(expression, layout, preparation, settings.seed, settings.n_jobs)
     design = layout.design
     splits = np.vstack([design.observed, design.permutations(settings.n_permutations, rng)])
     exhaustive, splits = len(splits) == design.n_splits, splits[layout.tells(splits)]
@@ -122,11 +131,11 @@ def analyse(
         for why, out in untested.items()
         if len(out)
     ]
-    if not settings.counts and (zeros := survey.zero_share(varying)) > _DROPOUTS:
+    if not settings.counts and zeros > _DROPOUTS:
         notes.append(
-            f"{zeros:.0%} of the values are zero, as in single cells. Without counts, depth and "
-            "expression level cannot be equalised, and a change in either is called as rewiring. "
-            "Use raw counts if you have them."
+            f"{zeros:.0%} of the values are zero, as in single cells, and no counts can be "
+            "recovered from them. Depth and expression level cannot then be equalised, and a "
+            "change in either is called as rewiring. Use raw counts if you have them."
         )
     return Outcome(
         table,
@@ -135,6 +144,7 @@ def analyse(
         _pair_table(np.concatenate([gene.partners for gene in found]), tested),
         pd.DataFrame([summary]),
         notes,
+        layout.shrinkage < 0.5,
     )
 
 

@@ -77,6 +77,8 @@ class Layout:
         A fit within a sample cannot see them, so they are taken out of the contrast.
     thinnings
         How many thinned copies of the rows may be averaged.
+    shrinkage
+        The factor by which each row is drawn in to its fit. It is 1 unless the row is aberrant.
     """
 
     design: Design
@@ -89,6 +91,7 @@ class Layout:
     covariates: np.ndarray
     traits: np.ndarray
     thinnings: int
+    shrinkage: np.ndarray
 
     @classmethod
     def of(
@@ -117,10 +120,9 @@ class Layout:
             batches = _deal(samples, groups, rows.fixed, leaning, max_units / count(own), rng)
             design = Design.of(rows.groups, comparison, batches, rows.fixed)
         pieces, traits = cross(design.units, fits), unit_means(of_samples, design.units, weights)
+        by_row = groups, pieces, fits, levels, weights, covariates
         thinnings = _thinnings(kind, groups, rows.strata)
-        layout = cls(
-            design, kind, groups, pieces, fits, levels, weights, covariates, traits, thinnings
-        )
+        layout = cls(design, kind, *by_row, traits, thinnings, np.ones(n))
         if layout.free_contrasts().shape[0] < 2 or not layout.tells(design.observed):
             raise InputError(
                 f"In {comparison.name!r} the samples are too few, or too alike in condition and "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from scipy import linalg, sparse
 from genewire.core.expression import Expression
 from genewire.core.memory import require_square
 from genewire.core.parallel import parallel_map, slices, thread_map
+from genewire.core.rewiring.aberrant import shrinkage
 from genewire.core.rewiring.layout import FEW_ROWS, Layout
 from genewire.core.rewiring.moments import Moments, RowMoments, SummedMoments
 from genewire.core.tiles import gram
@@ -107,13 +108,21 @@ def keeps_rows(layout: Layout, n_genes: int) -> bool:
     return len(layout.groups) <= max(FEW_ROWS, n_genes // 4)
 
 
+def shrink_aberrant(
+    expression: Expression, layout: Layout, preparation: Preparation, seed: int
+) -> Layout:
+    """Read all rows at once, and plan to draw in those that lie far from their group."""
+    job = _one_job(expression, layout, seed)._replace(weights=np.ones(expression.shape[0]))
+    terms, values = preparation.apply(job, np.random.default_rng(job.seed))
+    return replace(layout, shrinkage=shrinkage(terms, values, layout.groups, layout.weights))
+
+
 def collect_moments(
     expression: Expression, layout: Layout, preparation: Preparation, seed: int, n_jobs: int | None
 ) -> Moments:
     """Thin, normalise and residualise the rows, and sum their products by unit."""
     if keeps_rows(layout, preparation.n_tested):
-        everything = np.arange(expression.shape[0])
-        job = _job(everything, sparse.csr_array(expression.to_numpy()), layout, seed)
+        job = _one_job(expression, layout, seed)
         return _row_moments(*preparation.apply(job, np.random.default_rng(job.seed)), layout)
     n, n_units = preparation.n_tested, len(layout.design.observed)
     products = np.zeros((n_units, n, n), np.float32)
@@ -132,8 +141,14 @@ def collect_moments(
 
 
 def _job(rows: np.ndarray, block: sparse.csr_array, layout: Layout, seed: int) -> _Job:
-    known = layout.groups[rows], layout.levels[rows], layout.weights[rows], layout.covariates[rows]
+    weights = layout.weights[rows] * layout.shrinkage[rows] ** 2
+    known = layout.groups[rows], layout.levels[rows], weights, layout.covariates[rows]
     return _Job(rows, block, *known, (seed, int(rows[0])))
+
+
+def _one_job(expression: Expression, layout: Layout, seed: int) -> _Job:
+    everything = np.arange(expression.shape[0])
+    return _job(everything, sparse.csr_array(expression.to_numpy()), layout, seed)
 
 
 def _jobs(expression: Expression, layout: Layout, detected: float, seed: int) -> Iterator[_Job]:
