@@ -99,8 +99,22 @@ def test_nested_donors_and_a_zero_in_every_gene(cells):
     adata.X[:, -1] = 0
     found = rank(adata)
     assert gw.get.table(adata, "deseq2")["size"].tolist() == [3] * 6
-    assert adata.uns["deseq2"]["params"]["size_factors"] == "poscounts"
+    assert adata.uns["deseq2"]["params"]["size_factors"] == "pooled"
     assert found["score"].isna().tolist() == [False] * 149 + [True]
+
+
+def test_shallow_samples_in_one_group_change_no_gene():
+    rng = np.random.default_rng(0)
+    means = np.repeat([1, 0.04], 15)[:, None] * rng.lognormal(0.5, 1.5, 600)
+    means[15:, :5] = 10
+    adata = ad.AnnData(rng.poisson(rng.gamma(8, means / 8)))
+    adata.obs["condition"] = np.repeat(["a", "b"], 15)
+    with pytest.warns(GenewireWarning, match="cannot be tested"):
+        found = rank(adata, sample_key=None)
+    assert adata.uns["deseq2"]["params"]["size_factors"] == "pooled"
+    assert found.index[found["padj"] < 0.05].tolist() == list("01234")
+    assert found["log2_fold_change"][5:].count() > 20
+    assert abs(found["log2_fold_change"][5:].median()) < 0.3
 
 
 def test_three_groups(cells):

@@ -7,7 +7,8 @@ deseq2_wald <- function(counts, design, contrasts, size_factors) {
   # DESeq2 spares some outliers only if it can see that the design is two plain groups.
   if (ncol(design) == 2) design <- ~group
   model <- DESeq2::DESeqDataSetFromMatrix(counts, samples, design)
-  model <- DESeq2::DESeq(model, sfType = size_factors, quiet = TRUE)
+  model <- DESeq2::`sizeFactors<-`(model, value = as.vector(size_factors))
+  model <- DESeq2::DESeq(model, quiet = TRUE)
 
   # DESeq2 reports no change in a gene without counts in the groups that a contrast weighs. The
   # first group has no term, so where it takes part, a negligible intercept stands for it.

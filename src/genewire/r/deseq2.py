@@ -13,7 +13,10 @@ _MAX_COUNT = np.iinfo(np.int32).max
 
 
 def wald_tests(
-    counts: np.ndarray, design: np.ndarray, contrasts: Sequence[np.ndarray], size_factors: str
+    counts: np.ndarray,
+    design: np.ndarray,
+    contrasts: Sequence[np.ndarray],
+    size_factors: np.ndarray,
 ) -> list[pd.DataFrame]:
     """Fit samples x genes counts once, and return a table of genes for each contrast."""
     if counts.max() > _MAX_COUNT:

@@ -14,6 +14,7 @@ from genewire import store
 from genewire.core.comparisons import Comparison, plan_comparisons
 from genewire.core.deseq2 import design as model
 from genewire.core.deseq2.fit import wald_tests
+from genewire.core.deseq2.size_factors import least_base_mean, size_factors
 from genewire.core.errors import (
     GenewireWarning,
     InputError,
@@ -86,8 +87,8 @@ def deseq2(
     `get.ranking` gives `score` (the size of the Wald statistic), `log2_fold_change`, `pval`,
     `padj`, `stat`, `standard_error` and `base_mean`. As in DESeq2, `pval` is missing for a gene
     with an outlying count, which scores 0, and `padj` also for one with too few counts. Genes
-    without counts are not ranked. `get.table` lists the summed samples, and with
-    `name="dropped"` what was left out.
+    without counts are not ranked, nor those too rare for a side that is much shallower than the
+    other. `get.table` lists the summed samples, and with `name="dropped"` what was left out.
     """
     check_choice("paired", paired, (None, True, False))
     check_choice("backend", backend, BACKENDS)
@@ -121,17 +122,20 @@ def deseq2(
         if counts is None:
             raise data.not_counts(layer)
         contrasts = [model.contrast(c, len(chosen.labels), made.design.shape[1]) for c in named]
-        size_factors = model.size_factor_type(counts)
-        made.samples = made.samples.assign(paired=made.paired, size_factors=size_factors)
+        counts = counts[:, order]
+        depths, how = size_factors(counts)
+        made.samples = made.samples.assign(paired=made.paired, size_factors=how)
         with warnings.catch_warnings(record=True) as caught:  # most cell types give the same ones
             warnings.simplefilter("always", GenewireWarning)
-            tables = test(counts[:, order], made.design, contrasts, size_factors)
+            tables = test(counts, made.design, contrasts, depths)
         remarks += [str(remark.message) for remark in caught]
-        for comparison, table in zip(named, tables, strict=True):
-            result.columns[comparison.name] = _ranking(table[mask[order]])
+        for comparison, contrast, table in zip(named, contrasts, tables, strict=True):
+            least = least_base_mean(depths, made.design, contrast)
+            testable, notes = _testable(table[mask[order]], least)
+            result.columns[comparison.name] = _ranking(testable)
+            dropped += [(comparison.name, note) for note in made.notes + notes]
         summed.append(pd.DataFrame(title, made.samples.index).join(made.samples))
         sides.append(store.comparison_table(named, chosen.labels))
-        dropped += [(c.name, note) for c in named for note in made.notes]
     for remark in dict.fromkeys(remarks):
         warn(remark)
     report_dropped(dropped, result.columns, within, key_added)
@@ -279,6 +283,16 @@ def _covariate(data: store.Dataset, name: str, cells: pd.DataFrame) -> np.ndarra
             "Give each sample one value, or test each of its values apart with within=."
         )
     return units.first().to_numpy(float) if numeric else units.first().map(str).to_numpy(object)
+
+
+def _testable(table: pd.DataFrame, least: float) -> tuple[pd.DataFrame, list[str]]:
+    """Blank all but the mean of genes whose mean is below `least`, and say how many they are."""
+    rare = table["base_mean"].between(0, least, inclusive="neither")
+    note = (
+        f"One side has far fewer counts, so {rare.sum():,} genes with a base_mean below "
+        f"{least:.2g} cannot be tested and are not ranked."
+    )
+    return table.mask(rare, axis=0).assign(base_mean=table["base_mean"]), [note] * int(rare.any())
 
 
 def _ranking(table: pd.DataFrame) -> dict[str, np.ndarray]:

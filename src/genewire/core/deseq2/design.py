@@ -80,9 +80,3 @@ def contrast(comparison: Comparison, n_groups: int, n_terms: int) -> np.ndarray:
     """Weigh `design_matrix`'s terms: the test group minus the mean of the reference groups."""
     reference, test = comparison.sides(np.eye(n_groups))
     return np.r_[np.zeros(n_terms - n_groups + 1), (test - reference)[1:]]
-
-
-def size_factor_type(counts: np.ndarray) -> str:
-    """Use DESeq2's median of ratios, unless too few genes are counted in every sample."""
-    complete, expressed = counts.all(axis=0).sum(), counts.any(axis=0).sum()
-    return "ratio" if complete >= min(100, expressed / 10) else "poscounts"

@@ -19,7 +19,10 @@ FIELDS = {
 
 
 def wald_tests(
-    counts: np.ndarray, design: np.ndarray, contrasts: Sequence[np.ndarray], size_factors: str
+    counts: np.ndarray,
+    design: np.ndarray,
+    contrasts: Sequence[np.ndarray],
+    size_factors: np.ndarray,
 ) -> list[pd.DataFrame]:
     """Fit samples x genes counts once, and return a table of genes for each contrast."""
     samples = pd.Index(map(str, range(len(counts))))
@@ -35,9 +38,9 @@ def wald_tests(
             counts=pd.DataFrame(counts, samples).rename(columns=str),
             metadata=pd.DataFrame(index=samples),
             design=pd.DataFrame(design, samples).rename(columns=str),
-            size_factors_fit_type=size_factors,
             **shared,
         )
+        model.obs["size_factors"] = size_factors
         model.deseq2()
         tests = [DeseqStats(model, contrast, **shared) for contrast in contrasts]
         for test in tests:

@@ -24,6 +24,11 @@ _FLAT = 1e-5
 class Model(DeseqDataSet):
     """PyDESeq2's model, which by itself fails if no gene varies more than Poisson counts do."""
 
+    def fit_size_factors(self, *_: Any, **__: Any) -> None:
+        """Normalise by the factors that are already in `.obs`."""
+        self.layers["normed_counts"] = self.X / self.obs["size_factors"].to_numpy()[:, None]
+        self.var["_normed_means"] = self.layers["normed_counts"].mean(axis=0)
+
     def fit_MAP_dispersions(self) -> None:
         """Without a trend to shrink towards, keep each gene's own estimate, as DESeq2 advises."""
         super().fit_MAP_dispersions()
