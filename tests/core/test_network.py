@@ -69,6 +69,20 @@ def close(found, expected, tolerance=1e-11):
     np.testing.assert_allclose(found, expected, atol=tolerance * np.abs(expected).max())
 
 
+def test_linked_nodes_have_an_edge_to_another(case):
+    network, matrix = case
+    edges, among = (matrix != 0) & ~np.eye(N, dtype=bool), np.arange(N) % 3 > 0
+    np.testing.assert_array_equal(network.linked(among), among & (edges | edges.T).any(axis=0))
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_either_end_of_an_edge_is_linked_and_a_self_loop_is_not(form):
+    matrix = np.eye(N)
+    matrix[3, N - 1], matrix[200, 100] = 1e-300, -1
+    linked = from_matrix(form(matrix), NODES, directed=True).linked(np.ones(N, bool))
+    assert np.flatnonzero(linked).tolist() == [3, 100, 200, N - 1]
+
+
 def test_conversions(case):
     network, matrix = case
     close(network.to_numpy(), matrix)

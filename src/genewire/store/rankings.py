@@ -11,7 +11,7 @@ from genewire.core.errors import InputError, preview
 from genewire.core.network import NetworkSet
 from genewire.store.result import Result
 
-_UNCHANGED: dict[str, Any] = {"score": 0, "direction": "none"}
+_UNCHANGED: dict[str, Any] = {"score": 0, "change": 0, "direction": "none"}
 
 
 def ranking_result(
@@ -24,16 +24,20 @@ def ranking_result(
     """Wrap a ranker's columns, one dict for each comparison, for `save`.
 
     A gene that is constant in a group loses its edges there for lack of data, not by rewiring.
-    It is flagged and given a score of zero.
+    One that is isolated in all groups of a comparison has none to change. Both are flagged and
+    given a score of zero.
     """
     groups = networks.groups
     result = Result(tool, networks.nodes, params, networks.axis, info={"groups": groups})
+    finders = {"constant": networks.constant_in} if networks.constant else {}
+    if any(networks.isolated_in(comparison.groups).any() for comparison in comparisons):
+        finders["isolated"] = networks.isolated_in
     for comparison, fields in zip(comparisons, columns, strict=True):
-        if networks.constant:
-            constant = networks.constant_in(comparison.groups)
-            blanks = {name: blank for name, blank in _UNCHANGED.items() if name in fields}
-            fields = fields | {f: np.where(constant, b, fields[f]) for f, b in blanks.items()}
-            fields["constant"] = constant
+        blanks = {name: blank for name, blank in _UNCHANGED.items() if name in fields}
+        for flag, find in finders.items():
+            flagged = find(comparison.groups)
+            fields = fields | {f: np.where(flagged, b, fields[f]) for f, b in blanks.items()}
+            fields[flag] = flagged
         result.columns[comparison.name] = fields
     result.tables["comparisons"] = comparison_table(comparisons, groups)
     return result

@@ -124,9 +124,7 @@ def iherd(
         for c in comparisons
     ]
     columns = [
-        _with_divergence(
-            ranking.columns, networks.constant_in(c.groups), settings.levels, top_share
-        )
+        _with_divergence(ranking.columns, networks, c, settings.levels, top_share)
         for c, ranking in zip(comparisons, rankings, strict=True)
     ]
 
@@ -176,10 +174,16 @@ def _read_features(data: store.Dataset, networks: NetworkSet, keys: list[str]) -
 
 
 def _with_divergence(
-    columns: dict[str, np.ndarray], constant: np.ndarray, levels: int, top_share: float
+    columns: dict[str, np.ndarray],
+    networks: NetworkSet,
+    comparison: Comparison,
+    levels: int,
+    top_share: float,
 ) -> dict[str, Any]:
-    columns = {field: np.where(constant, 0, values) for field, values in columns.items()}
-    calls = compare.divergence(columns["score"], columns[f"distance{levels}"], top_share)
+    """Call the top share of the genes that could have moved."""
+    flagged = networks.constant_in(comparison.groups) | networks.isolated_in(comparison.groups)
+    columns = {field: np.where(flagged, 0, values) for field, values in columns.items()}
+    calls = compare.divergence(columns["score"], columns[f"distance{levels}"], top_share, ~flagged)
     return {"divergence": pd.Categorical.from_codes(calls, compare.DIVERGENCE), **columns}
 
 
@@ -203,12 +207,12 @@ def _add_embeddings(
     result: store.Result, whole: Ensemble, groups: list[str], comparisons: list[Comparison]
 ) -> None:
     """Store one run on all groups, which puts them in one frame."""
-    run, rows = whole.example, whole.graphs.rows
+    run = whole.example
     for group, embedded in zip(groups, run, strict=True):
-        result.arrays[group] = {"embedding": embedded.positions(0)[rows]}
+        result.arrays[group] = {"embedding": whole.by_gene(embedded.positions(0).T).T}
     for comparison in comparisons:
         references, _ = compare.aligned(run, comparison, whole.settings)
-        result.arrays[comparison.name] = {"aligned": references[0, rows]}
+        result.arrays[comparison.name] = {"aligned": whole.by_gene(references[0].T).T}
 
 
 def _add_roles(

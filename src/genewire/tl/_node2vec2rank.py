@@ -16,6 +16,8 @@ from genewire.core.errors import InputError, as_list, check_choice, check_intege
 from genewire.core.joint_embedding import EDGES, embed
 from genewire.core.network import NetworkSet
 
+_UNMOVED = {"score": 0, "agreement": 1, "direction": "none", "distance": 0}
+
 
 def node2vec2rank(
     adata: store.Container,
@@ -84,9 +86,13 @@ def node2vec2rank(
     used = core.usable_dims(core.elbow_dims(singular) if by_elbow else wanted, len(singular))
     if used == [1] and "euclidean" not in metrics:
         raise InputError('Cosine distance needs at least 2 dimensions. Use metrics="euclidean".')
-    columns = [core.compare(positions, comparison, used, metrics) for comparison in comparisons]
-    for comparison, found in zip(comparisons, columns, strict=True):
-        _warn_of_unseen_changes(networks, comparison, found["distance"])
+    columns = []
+    for comparison in comparisons:
+        # Counted as genes that moved less, the isolated would inflate scores and agreement.
+        linked = ~networks.isolated_in(comparison.groups)
+        found = core.compare(positions.compress(linked, axis=1), comparison, used, metrics)
+        _warn_of_unseen_changes(networks, comparison, linked.nonzero()[0][found["distance"] == 0])
+        columns.append({f: _spread(values, linked, _UNMOVED[f]) for f, values in found.items()})
 
     params: dict[str, Any] = {"network": network, "strategy": strategy, "reference": reference}
     params |= {"dims": used, "metrics": metrics, "edges": edges}
@@ -97,11 +103,16 @@ def node2vec2rank(
     return store.save(data, key_added, result, copy=copy)
 
 
+def _spread(values: np.ndarray, linked: np.ndarray, blank: Any) -> np.ndarray:
+    column = np.full(len(linked), blank, values.dtype)
+    column[linked] = values
+    return column
+
+
 def _warn_of_unseen_changes(
-    networks: NetworkSet, comparison: Comparison, distances: np.ndarray
+    networks: NetworkSet, comparison: Comparison, still: np.ndarray
 ) -> None:
     """Name the genes that did not move although edges among them changed."""
-    still = np.flatnonzero(distances == 0)
     if len(still) < 2:
         return
     parts = [a if len(still) == len(a) else a.take(still) for a in networks.networks.values()]

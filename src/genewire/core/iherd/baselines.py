@@ -11,7 +11,7 @@ from genewire.core.baselines import signed_change
 from genewire.core.comparisons import Comparison
 from genewire.core.iherd.adam import minimise
 from genewire.core.iherd.coarsen import coarsen, symmetric
-from genewire.core.iherd.graphs import quotient, sorted_graphs, strengths
+from genewire.core.iherd.graphs import has_no_edges, quotient, sorted_graphs, strengths, subgraph
 from genewire.core.network import Network
 from genewire.core.parallel import slices, thread_map
 from genewire.core.tiles import dot_rows, gram
@@ -81,15 +81,21 @@ def contrastive_difference(
     """Rank by the distance between embeddings that contract each network's Louvain communities."""
     graphs = sorted_graphs(networks, np.float32)
     start = np.random.default_rng(rng).normal(size=(len(graphs.rows), dim)) / np.sqrt(dim)
-    positions = []
-    for matrix in graphs.matrices:
-        community = coarsen(symmetric(matrix, graphs.directed), 10, 1.0).communities()[-1]
-        n = len(community)
-        members = sparse.csr_array((np.ones(n), (community, np.arange(n))))
-        loss = partial(contrastive_loss, members, community)
-        positions.append(minimise(loss, start, 50, 0.01)[graphs.rows])
+    positions = [_contrast(m, graphs.directed, start)[graphs.rows] for m in graphs.matrices]
     gaps = (np.subtract(*comparison.sides(positions)) for comparison in comparisons)
     return [{"score": np.linalg.norm(gap, axis=1).round(9)} for gap in gaps]
+
+
+def _contrast(graph: Any, directed: bool, start: np.ndarray) -> np.ndarray:
+    """Embed one graph. Nodes without edges stay at the start, and push no community away."""
+    linked, positions = np.flatnonzero(~has_no_edges(graph)), start.copy()
+    if n := len(linked):
+        hierarchy = coarsen(symmetric(subgraph(graph, linked), directed), 10, 1.0)
+        community = hierarchy.communities()[-1]
+        members = sparse.csr_array((np.ones(n), (community, np.arange(n))))
+        loss = partial(contrastive_loss, members, community)
+        positions[linked] = minimise(loss, start[linked], 50, 0.01)
+    return positions
 
 
 def contrastive_loss(

@@ -48,8 +48,9 @@ def distances(run: Sequence[Embedded], comparison: Comparison, settings: Setting
     return found * (found > _NOISE)
 
 
-def divergence(fine: np.ndarray, coarse: np.ndarray, top: float) -> np.ndarray:
-    """Return positions in `DIVERGENCE`. Only the `top` share of genes can be early or late."""
+def divergence(fine: np.ndarray, coarse: np.ndarray, top: float, among: np.ndarray) -> np.ndarray:
+    """Return positions in `DIVERGENCE`. Only the `top` share of `among` can be early or late."""
+    least = np.quantile(fine[among], 1 - top) if among.any() else np.inf
     # Where only a few genes move, their neighbours would otherwise fill the share.
-    divergent = (fine >= np.quantile(fine, 1 - top)) & (fine > fine.max() / 25)
+    divergent = (fine >= least) & (fine > fine.max() / 25)
     return np.select([divergent & (coarse >= _FAR), divergent], [0, 1], default=2)

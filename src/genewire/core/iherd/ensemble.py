@@ -12,7 +12,15 @@ from genewire.core.iherd import compare
 from genewire.core.iherd.coarsen import symmetric
 from genewire.core.iherd.consensus import consensus
 from genewire.core.iherd.embed import Embedded, Settings, embed
-from genewire.core.iherd.graphs import Graphs, mean_graph, quotient, sorted_graphs, strengths
+from genewire.core.iherd.graphs import (
+    Graphs,
+    has_no_edges,
+    mean_graph,
+    quotient,
+    sorted_graphs,
+    strengths,
+    subgraph,
+)
 from genewire.core.iherd.roles import role_embedding
 from genewire.core.network import Network
 from genewire.core.parallel import thread_map
@@ -42,7 +50,10 @@ class Ranking(NamedTuple):
 
 
 class Ensemble:
-    """Runs on some networks. `example` is the first run's embeddings, in the order of `graphs`."""
+    """Runs on the genes that have an edge in some network, so that no other can affect them.
+
+    `example` is the first run's embeddings, whose rows `by_gene` puts in order.
+    """
 
     def __init__(
         self,
@@ -53,12 +64,15 @@ class Ensemble:
         seed: int,
     ):
         self.graphs, self.comparisons, self.settings = graphs, list(comparisons), settings
-        self.seed, self.inputs = seed, _node_features(graphs, features)
+        alone = np.all([has_no_edges(matrix) for matrix in graphs.matrices], axis=0)
+        self.linked = np.flatnonzero(~alone | alone.all())
+        self.matrices = [subgraph(matrix, self.linked) for matrix in graphs.matrices]
+        if features is not None:
+            features = features[:, np.argsort(graphs.rows)[self.linked]]
+        self.seed, self.inputs = seed, _node_features(self.matrices, graphs.directed, features)
         count = len(graphs.matrices)
         self.teams = [slice(None)] if settings.joint else [slice(k, k + 1) for k in range(count)]
-        self.pooled = [
-            symmetric(mean_graph(graphs.matrices[t]), graphs.directed) for t in self.teams
-        ]
+        self.pooled = [symmetric(mean_graph(self.matrices[t]), graphs.directed) for t in self.teams]
         self.runs: list[Run] = []
         self.example: list[Embedded] = []
 
@@ -76,7 +90,7 @@ class Ensemble:
 
     def ranking(self, at: int) -> Ranking:
         """Return the genes' mean distance, its spread over runs, and the mean at each level."""
-        table = np.array([run.distances[at] for run in self.runs])[..., self.graphs.rows]
+        table = self.by_gene(np.array([run.distances[at] for run in self.runs]))
         score, *coarser = table.mean(axis=0)
         columns = {"score": score, "spread": table[:, 0].std(axis=0)}
         columns |= {f"distance{level}": row for level, row in enumerate(coarser, start=1)}
@@ -93,11 +107,17 @@ class Ensemble:
                 sizes = np.bincount(labels.ravel())
                 labels[:] = np.argsort(np.argsort(-sizes, kind="stable"))[labels]
         outside = np.mean([run.outside for run in self.runs], axis=0) > 0.5
-        return np.where(outside[:, None], -1, found)[..., self.graphs.rows]
+        return self.by_gene(np.where(outside[:, None], -1, found), -1)
+
+    def by_gene(self, values: np.ndarray, blank: int = 0) -> np.ndarray:
+        """Put the last axis in the networks' own order, with `blank` for the genes left out."""
+        full = np.full((*values.shape[:-1], len(self.graphs.rows)), blank, values.dtype)
+        full[..., self.linked] = values
+        return full[..., self.graphs.rows]
 
     def _embed(self, number: int) -> list[Embedded]:
         rng = partial(np.random.default_rng, [self.seed, number])
-        matrices, _, directed = self.graphs
+        matrices, directed = self.matrices, self.graphs.directed
         return [
             embedded
             for team, mean in zip(self.teams, self.pooled, strict=True)
@@ -176,13 +196,13 @@ def scaled_graphs(networks: Sequence[Network]) -> Graphs:
     return graphs
 
 
-def _node_features(graphs: Graphs, features: np.ndarray | None) -> np.ndarray:
+def _node_features(graphs: list[Any], directed: bool, features: np.ndarray | None) -> np.ndarray:
     """Join the user's features and the roles, each kind with a mean squared length of 1."""
-    kinds = [np.zeros((len(graphs.matrices), len(graphs.rows), 1))]
+    kinds = [np.zeros((len(graphs), graphs[0].shape[0], 1))]
     if features is not None:
-        kinds.append(features[:, np.argsort(graphs.rows)])
-    if graphs.directed:
-        kinds.append(np.array([role_embedding(matrix) for matrix in graphs.matrices], np.float64))
+        kinds.append(features)
+    if directed:
+        kinds.append(np.array([role_embedding(graph) for graph in graphs], np.float64))
     return np.concatenate([_standardise(kind) for kind in kinds], axis=2)
 
 

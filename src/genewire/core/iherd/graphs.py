@@ -56,6 +56,16 @@ def _dense_in_order(network: Network, order: np.ndarray, dtype: DTypeLike) -> np
     return matrix
 
 
+def subgraph(graph: Any, nodes: np.ndarray) -> Any:
+    """Return the graph on these nodes, which are in rising order."""
+    if len(nodes) == graph.shape[0]:
+        return graph
+    if sparse.issparse(graph):
+        return graph[nodes][:, nodes]
+    require_square(len(nodes), graph.itemsize, "Comparing dense networks")
+    return graph[np.ix_(nodes, nodes)]
+
+
 def mean_graph(matrices: list[Any]) -> Any:
     """Return the mean of graphs on the same nodes."""
     if len(matrices) == 1:

@@ -74,6 +74,19 @@ class Network(ABC):
         """Return each node's summed outgoing (or incoming) weight, self-loops aside."""
         return self.dot(np.ones((len(self), 1)), transpose=incoming)[:, 0] - self.diagonal()
 
+    def linked(self, among: np.ndarray) -> np.ndarray:
+        """Flag the nodes of the mask `among` that have an edge to or from another node."""
+        # Only rows that have shown no edge yet are read on, so a complete network costs one strip.
+        positions, left = np.arange(len(self)), among.copy()
+        for part in slices(len(self), 64):
+            if not len(rows := np.flatnonzero(left)):
+                break
+            edges = self.block(rows, part) != 0
+            if self.directed:
+                edges |= self.block(part, rows).T != 0
+            left[rows] = ~(edges & (rows[:, None] != positions[part])).any(axis=1)
+        return among & ~left
+
     def row_blocks(self, dtype: DTypeLike = np.float64) -> Iterator[tuple[slice, np.ndarray]]:
         """Yield the matrix as dense blocks of whole rows, a few million entries at a time."""
         for rows in slices(len(self), max(1, 2**22 // max(len(self), 1))):
@@ -135,6 +148,7 @@ class NetworkSet:
     constant: dict[str, np.ndarray] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self._isolated: dict[frozenset[int], np.ndarray] = {}
         for group, flags in self.constant.items():  # for a network that is taken out of the set
             self.networks[group].constant = self.nodes[flags]
 
@@ -158,3 +172,19 @@ class NetworkSet:
         """Flag the genes that are constant in any of the groups at these positions."""
         none = np.zeros(len(self.nodes), bool)
         return np.any([self.constant.get(self.groups[at], none) for at in positions], axis=0)
+
+    def isolated_in(self, positions: Iterable[int]) -> np.ndarray:
+        """Flag the genes that have no edge in any of these groups, but for a self-loop that stays.
+
+        If that is every gene, none is flagged: there is no other to set them apart from.
+        """
+        if (key := frozenset(positions)) not in self._isolated:
+            networks = [self.networks[self.groups[at]] for at in key]
+            alone = np.ones(len(self.nodes), bool)
+            for network in networks:
+                if alone.any():
+                    alone &= ~network.linked(alone)
+            if alone.any():
+                alone &= np.ptp([network.diagonal() for network in networks], axis=0) == 0
+            self._isolated[key] = alone & ~alone.all()
+        return self._isolated[key]

@@ -115,6 +115,11 @@ class SparseNetwork(Network):
     def diagonal(self) -> np.ndarray:
         return self.matrix.diagonal().astype(np.float64)
 
+    def linked(self, among: np.ndarray) -> np.ndarray:
+        edges = self.matrix != 0
+        ends = np.diff(edges.indptr) + np.bincount(edges.indices, minlength=len(self))
+        return among & (ends > 2 * edges.diagonal())
+
     def to_scipy(self) -> sparse.csr_array:
         matrix = self.matrix.astype(np.float64, copy=True)
         matrix.sum_duplicates()

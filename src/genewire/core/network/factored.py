@@ -87,6 +87,9 @@ class FactoredNetwork(Network):
     def diagonal(self) -> np.ndarray:
         return np.zeros(len(self))
 
+    def linked(self, among: np.ndarray) -> np.ndarray:
+        return super().linked(among & ~self._constant)
+
     def for_products(self, dtype: DTypeLike) -> Network:
         """Keep the upper triangle, or as much of it as fits in half of free memory."""
         ready = FactoredNetwork(self._factor_as(dtype), self.nodes, self.link)
@@ -128,6 +131,9 @@ class BipartiteNetwork(Network):
 
     def diagonal(self) -> np.ndarray:
         return np.einsum("ij,ij->i", self.factor, self.factor, dtype=np.float64)
+
+    def linked(self, among: np.ndarray) -> np.ndarray:
+        return super().linked(among & self.factor.any(axis=1))
 
     def for_products(self, dtype: DTypeLike) -> Network:
         return BipartiteNetwork(self.factor.astype(dtype, copy=False), self.nodes, self.sources)
