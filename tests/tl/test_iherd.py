@@ -133,6 +133,19 @@ def test_genes_that_regroup_together_are_early_and_no_others(change, form):
         assert sorted(early) == moved.tolist()
 
 
+@pytest.mark.parametrize("density", [0.2, 0.3])
+def test_a_sparse_module_that_splits_is_early(density):
+    rng, modules = np.random.default_rng(0), np.arange(300) // 50
+    edges = np.triu(
+        rng.random((300, 300)) < np.where(modules[:, None] == modules, density, 0.005), 1
+    )
+    before, after = edges * 1.0, edges * 1.0
+    after[:20, 20:50] = 0
+    calls = ranked(*(sparse.csr_array(w + w.T) for w in (before, after)), n_runs=4)["divergence"]
+    assert calls[:20].eq("early").sum() == 15  # all of the top 5%
+    assert set(calls[20:]) == {"none"}
+
+
 def test_groups_with_the_same_new_module_share_it():
     rng, modules = np.random.default_rng(0), np.arange(160) // 40
     changed = np.where(np.arange(160) < 8, 4, modules)

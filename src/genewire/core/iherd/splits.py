@@ -8,8 +8,8 @@ from typing import Any
 import numba
 import numpy as np
 
-from genewire.core.iherd.coarsen import move_nodes
-from genewire.core.iherd.graphs import flat_rows, quotient
+from genewire.core.iherd.coarsen import contract, move_nodes
+from genewire.core.iherd.graphs import flat_rows, quotient, strengths
 from genewire.core.iherd.outsiders import WEAK, has_fallen
 
 # A clear split shows within so few sweeps.
@@ -32,7 +32,7 @@ def open_communities(
     surplus, n = np.zeros(parents.shape), len(order)
     for at, (graph, size) in enumerate(zip(graphs, sizes, strict=True)):
         # A part is what the network's own Louvain keeps together within one community, its whole.
-        own = move_nodes(graph, np.arange(n), order, resolution, np.zeros(n), _SWEEPS)[0]
+        own = _own_communities(graph, order, resolution)
         codes, part = np.unique(parents[at] * n + own, return_inverse=True)
         whole, genes = codes // n, np.bincount(part, size)
         if np.diff(whole).all():
@@ -53,6 +53,25 @@ def open_communities(
         loss = quotient(outer.max(axis=0) - outer - margins, genes)[:, part] * sizes
         surplus = np.where(leaving, loss, surplus)
     return parents, surplus
+
+
+def _own_communities(graph: Any, order: np.ndarray, resolution: float) -> np.ndarray:
+    """Return a graph's Louvain communities, among which those that stand apart never merge.
+
+    Moves of single nodes leave a sparse module in fragments, which then move as wholes. Plain
+    modularity would also merge a small new module with any that it touches more than by chance.
+    """
+    own, margins = np.arange(len(order)), np.zeros(len(order))
+    while True:
+        moved = move_nodes(graph, np.arange(len(order)), order, resolution, margins, _SWEEPS)[0]
+        kept, parent = np.unique(moved, return_inverse=True)
+        if len(kept) == len(order):
+            return own
+        own, order = parent[own], np.argsort(np.argsort(order)[kept])
+        graph = contract(graph, parent, len(kept))
+        degrees = strengths(graph).astype(np.float64)
+        inner = graph.diagonal() - resolution * degrees * quotient(degrees, degrees.sum())
+        margins = WEAK * np.maximum(inner, 0)
 
 
 def _ties(graph: Any, part: np.ndarray, whole: np.ndarray, resolution: float) -> np.ndarray:
