@@ -69,6 +69,14 @@ def many_donors(cells, rng):
     return cells
 
 
+def as_reads(cells, rng, make):
+    """Amplify each molecule of a scenario to about 20 reads, as protocols without UMIs do."""
+    cells = make(cells, rng)
+    reads = 20 * rng.lognormal(0, 0.5, cells.n_vars) * rng.lognormal(0, 0.4, (cells.n_obs, 1))
+    cells.X = rng.poisson(rng.gamma(cells.X, reads))
+    return cells
+
+
 def split_donors(cells, rng, each=4):
     donors = rng.permutation(np.unique(cells.obs["donor"]))[: 2 * each]
     cells = cells[cells.obs["donor"].isin(donors)]
@@ -131,6 +139,8 @@ NO_CHANGE = {
     "4 against 4 donors": (split_donors, _DONORS),
     "cell-type shift": (shift_cell_types, _CELLS | {"covariates": "cell_type"}),
     "cell-type shift, paired": (shift_cell_types, _DONORS | {"covariates": "cell_type"}),
+    "reads, 40% of molecules": (partial(as_reads, make=lower_depth), _CELLS),
+    "reads, a fifth of genes lowered": (partial(as_reads, make=lower_genes), _CELLS),
     "3 against 3 donors": (partial(split_donors, each=3), _DONORS),
 }
 PLANTED = {"switch": plant_switch, "loss": plant_loss}

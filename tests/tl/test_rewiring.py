@@ -287,6 +287,13 @@ def test_real_counts_with_no_change_give_no_calls(control_cells, name):
     assert 0.02 < np.mean([(ranking["pval"] < 0.05).mean() for ranking in runs]) < 0.08
 
 
+def test_a_ranker_does_not_call_a_change_of_depth(control_cells):
+    cells = scenarios.lower_depth(control_cells, np.random.default_rng(0))
+    ranking = run(cells, "group", sample_key=None, method="degree_difference")
+    assert not called(ranking)
+    assert (ranking["pval"] < 0.05).mean() < 0.1
+
+
 @pytest.mark.parametrize(("name", "precision"), [("switch", 0.9), ("loss", 0.8)])
 def test_genes_planted_in_real_counts_are_found(control_cells, name, precision):
     rng = np.random.default_rng(0)

@@ -70,9 +70,9 @@ def cautions(stored: Stored) -> list[str]:
     """Return what a reader must know before believing the answers."""
     tool, params = stored.result.tool, stored.result.params
     found = []
-    if len(stored.rankings) > 1 and not stored.only_ranks:
+    if (n_tests := _count_tests(stored)) > 1:
         found.append(
-            f"The false discovery rate holds within each of these {len(stored.rankings)} "
+            f"The false discovery rate holds within each of these {n_tests} "
             "comparisons. The more there are, the likelier it is that one has a call by chance."
         )
     if (dropped := stored.result.tables.get("dropped")) is not None and (
@@ -124,6 +124,14 @@ def lost_genes(stored: Stored, label: str) -> int:
         return int(stored.result.info.get("n_genes", n_held) - n_held)
     held = (~stored.rankings[label]["constant"]).sum()
     return int(stored.rows("design", label)["n_genes"].item() - held)
+
+
+def _count_tests(stored: Stored) -> int:
+    """Count the comparisons whose p-values were adjusted apart."""
+    if stored.result.tool in ("tl.enrich", "tl.compare_skeletons") and not _on_clusters(stored):
+        table = next(iter(stored.result.tables.values()))
+        return table.dropna(subset="padj")["comparison"].nunique()
+    return 0 if stored.only_ranks else len(stored.rankings)
 
 
 def _is_subset(stored: Stored) -> bool:

@@ -14,9 +14,8 @@ from genewire.core.parallel import parallel_map, slices
 from genewire.core.rewiring import drivers, pairs, rankers
 from genewire.core.rewiring.influence import Influence
 from genewire.core.rewiring.layout import FEW_ROWS, Layout, Rows
+from genewire.core.rewiring.preparation import Preparation
 from genewire.core.rewiring.residuals import (
-    SCALE,
-    Preparation,
     collect_moments,
     keeps_rows,
     require_room,
@@ -96,8 +95,10 @@ def analyse(
             f"Only {len(varying)} genes are detected and vary in every group of "
             f"{comparison.name!r}, but the minimum is {MIN_GENES}. Choose more with mask_var=."
         )
-    columns, preparation = _prepare(survey, varying, names, layout, counts=settings.counts)
-    expression, zeros = expression.take(columns=columns), survey.zero_share(varying)
+    columns = _columns(survey, varying, names, counts=settings.counts)
+    expression, zeros = expression.take(columns=columns), survey.take(varying).zero_share
+    thinnings = _thinnings(layout, len(varying), settings)
+    preparation = Preparation.of(expression, survey.take(columns), layout, len(varying), thinnings)
     bulk = zeros <= _DROPOUTS and math.prod(expression.shape) <= _SCREENED_VALUES
     if bulk or len(rows.groups) <= FEW_ROWS:
         layout = shrink_aberrant(expression, layout, preparation, settings.seed)
@@ -181,19 +182,17 @@ def _choose_genes(survey: Survey, names: pd.Index, settings: Settings) -> np.nda
     return genes[np.argsort(names[genes].to_numpy(dtype=str))]
 
 
-def _prepare(
-    survey: Survey, genes: np.ndarray, names: pd.Index, layout: Layout, *, counts: bool
-) -> tuple[np.ndarray, Preparation]:
-    """Return the columns to read, the tested genes first, and how to prepare them."""
+def _columns(survey: Survey, genes: np.ndarray, names: pd.Index, *, counts: bool) -> np.ndarray:
+    """Return the columns to read: the tested genes, then others that help to measure depth."""
     others = survey.best_genes(names, _DEPTH_GENES if counts else 0, counts=counts)
-    columns = np.concatenate([genes, others[~np.isin(others, genes)]])
-    detected = survey.detected[..., columns].sum() / survey.sizes.sum()
-    means = survey.group_means[:, columns].min(axis=0)
-    if not counts:
-        return columns, Preparation(len(genes), detected, None, 1, means)
-    rates, centre = survey.thinning_rates(columns), np.log1p(SCALE * means[: len(genes)])
-    thinnings = 1 if keeps_rows(layout, len(genes)) else layout.thinnings
-    return columns, Preparation(len(genes), detected, rates, means.sum(), centre, thinnings)
+    return np.concatenate([genes, others[~np.isin(others, genes)]])
+
+
+def _thinnings(layout: Layout, n_genes: int, settings: Settings) -> int:
+    """Average no thinnings for a ranker, to which a less noisy side is a weaker network."""
+    if not settings.counts:
+        return 0
+    return 1 if keeps_rows(layout, n_genes) or settings.method != "drivers" else layout.thinnings
 
 
 def _score(

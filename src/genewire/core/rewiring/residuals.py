@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 from scipy import linalg, sparse
@@ -16,84 +15,12 @@ from genewire.core.parallel import parallel_map, slices, thread_map
 from genewire.core.rewiring.aberrant import shrinkage
 from genewire.core.rewiring.layout import FEW_ROWS, Layout
 from genewire.core.rewiring.moments import Moments, RowMoments, SummedMoments
+from genewire.core.rewiring.preparation import Job, Preparation
 from genewire.core.tiles import gram
 
 # Rows are gathered up to this many non-zero values before they are sorted by piece.
 _GATHERED_VALUES = 2**24
 _ENTRIES_PER_JOB = 2**22
-# Counts are normalised to this share of the typical depth before log1p. A larger target, such
-# as the usual 10,000, mostly amplifies the step from 0 to 1, which is noise.
-SCALE = 0.5
-
-
-@dataclass(frozen=True)
-class Preparation:
-    """How raw values become the values to correlate.
-
-    Attributes
-    ----------
-    n_tested
-        The number of leading columns to keep. The others only help to measure depth.
-    detected
-        The mean number of non-zero values in a row.
-    rates
-        Groups x levels x columns, the share of counts to keep. None if the values are not counts.
-    depth
-        The typical depth after thinning.
-    centre
-        Roughly each tested gene's prepared mean, taken off to keep sums from cancelling.
-    thinnings
-        How many thinned copies are averaged, where products are summed.
-    """
-
-    n_tested: int
-    detected: float
-    rates: np.ndarray | None
-    depth: float
-    centre: np.ndarray
-    thinnings: int = 1
-
-    def unevenness(self, gene: int) -> np.ndarray | float:
-        """Return by how much averaging has shrunk the errors of a gene's edges, on one side only.
-
-        A single edge has skewed errors, which cancel only between sides that are equally noisy.
-        """
-        if self.rates is None or self.thinnings == 1:
-            return 1.0
-        kept = self.rates[..., : self.n_tested].min(axis=1)
-        noise = 1 - (1 - 1 / self.thinnings) * (1 - kept * kept[:, [gene]])
-        return np.sqrt(noise.max(axis=0) / noise.mean(axis=0), dtype=np.float32)
-
-    def apply(self, job: _Job, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """Return the terms to regress out and the values, both scaled by root weight."""
-        block, terms = job.block.sorted_indices().astype(np.float64), job.covariates
-        if self.rates is not None:
-            lengths = np.diff(block.indptr)
-            rates = self.rates[
-                np.repeat(job.groups, lengths), np.repeat(job.levels, lengths), block.indices
-            ]
-            thinned = rates < 1
-            block.data[thinned] = rng.binomial(block.data[thinned].astype(np.int64), rates[thinned])
-            depths = np.maximum(block.sum(axis=1), 1) / self.depth
-            block.data = np.log1p(SCALE * block.data / np.repeat(depths, lengths))
-            terms = np.column_stack([terms, np.log(depths), np.log(depths) ** 2])
-        roots = np.sqrt(job.weights)[:, None]
-        values = block.toarray()[:, : self.n_tested]
-        values -= self.centre
-        values *= roots
-        return terms * roots, values
-
-
-class _Job(NamedTuple):
-    """Some rows, with what is known of each."""
-
-    rows: np.ndarray
-    block: sparse.csr_array
-    groups: np.ndarray
-    levels: np.ndarray
-    weights: np.ndarray
-    covariates: np.ndarray
-    seed: tuple[int, int]
 
 
 def require_room(layout: Layout, n_genes: int) -> None:
@@ -140,18 +67,18 @@ def collect_moments(
     return _summed_moments(*stacked, products, layout, preparation.thinnings)
 
 
-def _job(rows: np.ndarray, block: sparse.csr_array, layout: Layout, seed: int) -> _Job:
+def _job(rows: np.ndarray, block: sparse.csr_array, layout: Layout, seed: int) -> Job:
     weights = layout.weights[rows] * layout.shrinkage[rows] ** 2
     known = layout.groups[rows], layout.levels[rows], weights, layout.covariates[rows]
-    return _Job(rows, block, *known, (seed, int(rows[0])))
+    return Job(rows, block, *known, (seed, int(rows[0])))
 
 
-def _one_job(expression: Expression, layout: Layout, seed: int) -> _Job:
+def _one_job(expression: Expression, layout: Layout, seed: int) -> Job:
     everything = np.arange(expression.shape[0])
     return _job(everything, sparse.csr_array(expression.to_numpy()), layout, seed)
 
 
-def _jobs(expression: Expression, layout: Layout, detected: float, seed: int) -> Iterator[_Job]:
+def _jobs(expression: Expression, layout: Layout, detected: float, seed: int) -> Iterator[Job]:
     """Yield runs of rows from one piece each, long enough for BLAS to be efficient."""
     n_rows, n_columns = expression.shape
     for span in slices(n_rows, math.ceil(_GATHERED_VALUES / detected)):
@@ -165,7 +92,7 @@ def _jobs(expression: Expression, layout: Layout, detected: float, seed: int) ->
         del gathered
 
 
-def _sums(job: _Job, preparation: Preparation) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
+def _sums(job: Job, preparation: Preparation) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
     """Average over thinned copies. Each is fitted apart, to lose as much as unthinned rows do."""
     rng, n = np.random.default_rng(job.seed), preparation.thinnings
     terms, crosses, copies = [], [], []

@@ -76,15 +76,41 @@ class Survey:
         keys = (names.to_numpy(dtype=str)[usable], *(-key[usable] for key in merit))
         return usable[np.lexsort(keys)[:limit]]
 
-    def zero_share(self, genes: np.ndarray) -> float:
-        """Return the share of these genes' values that are zero."""
-        return 1 - self.detected[..., genes].sum() / (self.sizes.sum() * len(genes))
+    def take(self, genes: np.ndarray) -> Survey:
+        """Keep some genes."""
+        totals = self.detected, self.sums, self.squares
+        return Survey(self.sizes, *(total[..., genes] for total in totals))
 
-    def thinning_rates(self, genes: np.ndarray) -> np.ndarray:
+    @property
+    def zero_share(self) -> float:
+        """The share of the values that are zero."""
+        return 1 - self.detected.sum(axis=(0, 1)).mean() / self.sizes.sum()
+
+    def thinning_rates(self) -> np.ndarray:
         """Return the share of counts to keep, so that all groups have the lowest one's mean."""
-        means = self.sums[..., genes] / np.maximum(self.sizes, 1)
-        lowest = np.where(self.sizes > 0, means, np.inf).min(axis=0)
-        return np.divide(lowest, means, out=np.ones_like(means), where=means > 0)
+        means = self.sums / np.maximum(self.sizes, 1)
+        return np.divide(self._of_lowest(self.sums), means, np.ones_like(means), where=means > 0)
+
+    def lacking_zeros(self) -> np.ndarray:
+        """Return groups x genes: how many more zeros a group needs to be like the lowest one."""
+        return (self.detected - self._of_lowest(self.detected) * self.sizes).sum(axis=1)
+
+    def reads_per_molecule(self) -> float:
+        """Compare the means of often undetected genes with those that their zeros imply.
+
+        Genes that vary between cells raise the ratio, so the lower quartile is taken. Bulk samples
+        have too few such genes, and give 1.
+        """
+        means, shares = (t.sum(axis=(0, 1)) / self.sizes.sum() for t in (self.sums, self.detected))
+        patchy = shares < 0.9
+        ratios = means[patchy] / -np.log1p(-shares[patchy])
+        return float(np.quantile(ratios, 0.25)) if patchy.mean() > 0.1 else 1.0
+
+    def _of_lowest(self, totals: np.ndarray) -> np.ndarray:
+        """Return levels x genes: a total for each row, in the group with the lowest mean."""
+        sizes = np.maximum(self.sizes, 1)
+        lowest = np.where(self.sizes > 0, self.sums / sizes, np.inf).argmin(axis=0)
+        return np.take_along_axis(totals / sizes, lowest[None], axis=0)[0]
 
     def log2_fold_change(self, test: int, *, counts: bool) -> np.ndarray:
         """Compare the test group's expression with the others'. Logs keep their own base."""
