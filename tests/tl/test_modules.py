@@ -22,6 +22,21 @@ def find(adata, groupby=None, **options):
     return adata
 
 
+@pytest.mark.filterwarnings("ignore:.*constant")
+@pytest.mark.parametrize("groupby", [None, "condition"])
+def test_genes_that_no_module_could_hold_are_not_background(modular, groupby):
+    silent = ad.AnnData(np.zeros((modular.n_obs, 300)), obs=modular.obs[[]])
+    padded = ad.concat([modular, silent], axis=1, merge="first")
+    tables = []
+    for adata in (modular, padded):
+        gw.tl.enrich(find(adata, groupby), {"some": modular.var_names[::3]}, key="modules")
+        tables.append(gw.get.table(adata, "enrich"))
+    pd.testing.assert_frame_equal(*tables)
+    if groupby:
+        overlaps = (gw.get.table(a, "modules", name="overlap") for a in (modular, padded))
+        pd.testing.assert_frame_equal(*overlaps)
+
+
 @pytest.mark.parametrize("n_rows", [50, 100])
 def test_eigengenes_are_first_components(modular, n_rows):
     adata = find(modular[:n_rows].copy(), n_hubs=3)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -113,6 +113,8 @@ def modules(
         eigengenes = Eigengenes.of(correlations, labels) if correlations else None
         genes = _describe_genes(labels, overlap, eigengenes, source.signed, n_hubs)
         result.columns[label] = {name: genes[name].values for name in genes}
+        if (isolated := overlap.max(axis=1) <= 0).any():
+            result.columns[label]["isolated"] = isolated
         found = _tables(genes.set_axis(source.genes), tree)
         if eigengenes:
             result.arrays[label] = {"membership": eigengenes.weakest_kme(source.signed)}
@@ -127,8 +129,8 @@ def modules(
     for name, parts in tables.items():
         result.tables[name] = pd.concat(parts, names=["group"]).reset_index("group")
     if len(names) > 1:
-        partitions = {name: result.columns[label]["module"] for name, label in names.items()}
-        pairs = {(a, b): agreement(partitions[a], partitions[b]) for a, b in combinations(names, 2)}
+        fields = {name: result.columns[label] for name, label in names.items()}
+        pairs = {(a, b): _agreement(fields[a], fields[b]) for a, b in combinations(names, 2)}
         keys = ["group", "other_group"]
         result.tables["overlap"] = pd.concat(pairs, names=keys).reset_index(keys)
     if len(names) == 1 or "" in result.columns:
@@ -265,6 +267,13 @@ class _Source:
             tables[group] = pd.DataFrame(own, columns=_names(own.shape[1]))
             tables[group].insert(0, "observation", self.observations)
         return tables
+
+
+def _agreement(first: dict[str, Any], second: dict[str, Any]) -> pd.DataFrame:
+    """Compare two partitions, without the genes that neither could have put in a module."""
+    left_out = np.zeros(len(first["module"]), bool) | first.get("isolated", False)
+    left_out &= second.get("isolated", False)
+    return agreement(first["module"][~left_out], second["module"][~left_out])
 
 
 def _names(n: int) -> list[str]:
