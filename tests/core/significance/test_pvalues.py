@@ -44,3 +44,13 @@ def test_sets_of_correlated_genes_are_calibrated_and_a_changed_set_is_found():
     assert np.flatnonzero(adjust(found["pval"]) < 0.1).tolist() == [0]
     assert 0.02 < (found["pval"] < 0.05).mean() < 0.09
     assert found["leading"][0].tolist() == np.argsort(-table[:10, 0]).tolist()
+
+
+def test_a_set_that_holds_only_its_share_of_many_changed_genes_is_not_found():
+    rng = np.random.default_rng(0)
+    table = rng.exponential(size=(1000, 31))
+    table[:50, :4] += [20, 4, 4, 4]  # splits like the observed one keep part of the change
+    members = [np.arange(40), *(rng.choice(1000, 20, replace=False) for _ in range(400))]
+    pvalues = permutation_test(table[:, 0], table[:, 1:], members)["pval"]
+    assert np.flatnonzero(adjust(pvalues) < 0.05).tolist() == [0]
+    assert (pvalues < 0.05).mean() < 0.08
