@@ -269,6 +269,9 @@ def test_sample_key_has_no_default_and_none_is_refused_for_overlapping_metacells
     with pytest.raises(gw.InputError, match="share cells"):
         run(metacells, sample_key=None, layer="counts")
     assert len(called(run(metacells, layer="counts")) & planted(adata)) >= 6
+    fewer = (metacells.obs["condition"] == "ctrl") | (np.arange(metacells.n_obs) % 5 == 0)
+    with pytest.raises(gw.InputError, match="Test the single cells instead"):
+        run(metacells[fewer].copy(), layer="counts")
 
 
 @pytest.fixture(scope="module")

@@ -16,12 +16,14 @@ from genewire.core.errors import InputError, as_list, check_choice, check_intege
 from genewire.core.expression import Expression
 from genewire.core.rewiring.analysis import METHODS, MIN_GENES, Outcome, Settings, analyse
 from genewire.core.rewiring.covariates import encode_rows
+from genewire.core.rewiring.layout import Rows
 from genewire.core.rewiring.recovery import recover_counts
 from genewire.core.rewiring.survey import NotCountsError
 from genewire.core.seeds import draw_seed
 from genewire.tl._within import in_subset, load_subsets, report_dropped
 
 _OTHERWISE = "If you have no counts, as with microarrays and proteomics, pass counts=False."
+_UNLIKE_METACELLS = 3
 
 
 def rewiring(
@@ -139,6 +141,8 @@ def rewiring(
         notes: list[str] = []
         try:
             used, rows, notes = encode_rows(chosen, comparison, samples, known)
+            if data.shares_cells:
+                _require_like_metacells(rows, comparison)
             outcomes[comparison] = analyse(expression.take(used), names, rows, comparison, settings)
         except NotCountsError:
             raise data.not_counts(layer, _OTHERWISE) from None
@@ -186,6 +190,19 @@ def _read(data: store.Dataset, layer: str | None, *, counts: bool) -> tuple[Expr
         )
     recovered = recover_counts(values)
     return recovered or values, recovered is not None
+
+
+def _require_like_metacells(rows: Rows, comparison: Comparison) -> None:
+    """Refuse sides whose metacells differ in make: those of a small sample mix unlike cells."""
+    test, samples = rows.groups == comparison.test, pd.Series(rows.samples)
+    sizes = (samples[side].groupby(rows.groups[side]).value_counts() for side in (test, ~test))
+    few, many = sorted(size.median() for size in sizes)
+    if many > _UNLIKE_METACELLS * few:
+        raise InputError(
+            f"In {comparison.name!r} a typical sample has {few:.0f} metacells on one side and "
+            f"{many:.0f} on the other. Metacells made from fewer cells have other correlations, "
+            "which would be called as rewiring. Test the single cells instead."
+        )
 
 
 def _name_aberrant(names: pd.Index) -> list[str]:
