@@ -12,7 +12,9 @@ from benchmarks import iherd_simulations as simulate
 from benchmarks.iherd import own_clusters, ranked, real_networks, worst_rank
 from genewire.core.comparisons import STRATEGIES, plan_comparisons
 from genewire.core.errors import GenewireWarning, InputError, TooLargeError
-from genewire.core.iherd.ensemble import iherd
+from genewire.core.iherd.embed import Settings
+from genewire.core.iherd.ensemble import Ensemble, iherd, scaled_graphs
+from genewire.core.network import from_matrix
 from tests.support import round_trip
 
 
@@ -210,6 +212,16 @@ def test_networks_without_modules_get_more_runs():
         found.append(gw.get.table(adata, "iherd", name="runs").squeeze())
     assert found[0]["n_runs"] == 8 < found[1]["n_runs"]
     assert found[0]["agreement"] < found[1]["agreement"]
+
+
+def test_agreement_is_that_of_the_worst_halving(pair):
+    graphs = scaled_graphs([from_matrix(w, pd.RangeIndex(150)) for w in pair[:2]])
+    ensemble = Ensemble(graphs, plan_comparisons(["a", "b"]), Settings(n_runs=2), None, 0).grow()
+    first, second = ensemble.runs
+    expected = spearmanr(first.distances[0, 0], second.distances[0, 0])[0]
+    ensemble.runs = [first, first, second, second]  # odd and even runs agree perfectly
+    assert ensemble.ranking(0).agreement == pytest.approx(expected)
+    assert expected < 0.999
 
 
 def test_communities_are_the_modules_and_can_be_enriched(wired):

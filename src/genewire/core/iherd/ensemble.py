@@ -28,7 +28,7 @@ from genewire.core.parallel import thread_map
 _SIZES = (8, 16, 32, 64)
 # The Spearman's correlation that the two halves of an ensemble must reach. Few runs can all miss a
 # rare partition and agree by luck, so more is asked of them.
-_AGREEMENT = {8: 0.99, 16: 0.98, 32: 0.95}
+_AGREEMENT = {8: 0.99, 16: 0.99, 32: 0.97}
 _SHARED_LABELS = 0.95
 
 
@@ -138,11 +138,12 @@ class Ensemble:
         return Run(np.array(distances), np.array(communities), outside, modularity)
 
     def _agreement(self, at: int) -> float:
+        """Return the lowest of several halvings, as one may share a rare partition out evenly."""
         if len(self.runs) < 2:
             return np.nan
         scores = np.array([run.distances[at, 0] for run in self.runs])
-        halves = pd.DataFrame({half: scores[half::2].mean(axis=0) for half in (0, 1)})
-        return 1.0 if halves.nunique().max() == 1 else halves.corr("spearman").to_numpy()[0, 1]
+        bits = range(len(scores).bit_length() - 1)
+        return np.min([_between_halves(scores, np.arange(len(scores)) >> bit & 1) for bit in bits])
 
     def _shared_labels(self) -> float:
         return np.mean(
@@ -159,6 +160,12 @@ class Ensemble:
             network = np.arange(count).repeat(genes)
             found += np.hsplit(consensus(np.array(partitions), start, network), count)
         return np.array(found)
+
+
+def _between_halves(scores: np.ndarray, side: np.ndarray) -> float:
+    """Return Spearman's correlation between the mean scores of the runs on sides 0 and 1."""
+    halves = pd.DataFrame({half: scores[side == half].mean(axis=0) for half in (0, 1)})
+    return 1.0 if halves.nunique().max() == 1 else halves.corr("spearman").to_numpy()[0, 1]
 
 
 def iherd(
