@@ -90,6 +90,16 @@ def shift_cell_types(cells, rng):
     return labelled(cells, rng.random(cells.n_obs) < np.where(monocyte, 0.75, 0.25))
 
 
+def unsteady_abundant_genes(cells, rng):
+    """Let the five most abundant genes share a new factor in group "b". No other gene changes."""
+    cells = random_split(cells, rng)
+    rows, genes = np.flatnonzero(cells.obs["group"] == "b"), np.argsort(-cells.X.sum(axis=0))[:5]
+    part = np.ix_(rows, genes)
+    cells.X[part] = rng.poisson(cells.X[part] * rng.lognormal(-0.25, 0.7, (len(rows), 1)))
+    cells.var["planted"] = np.isin(np.arange(cells.n_vars), genes)
+    return cells
+
+
 def log_normalised(counts):
     return np.log1p(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1) * 1e4)
 

@@ -137,12 +137,14 @@ def test_counts_are_not_tested_without_thinning(small):
     small.raw, small.X = small.copy(), np.log1p(small.X)
     with pytest.raises(gw.InputError, match=r"adata\.raw\.to_adata"):
         calls(small)
-    small.X *= np.random.default_rng(0).uniform(0.5, 2, N_GENES)
-    with pytest.warns(gw.GenewireWarning, match="of the values are zero"):
+    small.X = (small.X - small.X.mean(axis=0)) / small.X.std(axis=0)
+    with pytest.warns(gw.GenewireWarning, match="no counts can be recovered"):
         calls(small, counts=False)
 
 
-@pytest.mark.parametrize("log", [np.log1p, lambda x: np.log2(1 + x), np.asarray])
+@pytest.mark.parametrize(
+    "log", [lambda x: np.log1p(x).round(4), lambda x: np.log2(1 + x), np.asarray]
+)
 def test_normalised_cells_give_the_result_of_their_counts(small, log):
     calls(small)
     expected = gw.get.ranking(small, "rewiring")
@@ -165,7 +167,7 @@ def test_one_aberrant_sample_is_named_and_neither_makes_nor_hides_calls(n_sample
     assert len(spoiled ^ clean) <= 2
 
 
-@pytest.mark.filterwarnings("ignore:.*count for less")
+@pytest.mark.filterwarnings("ignore:.*log scale")
 def test_the_fold_change_of_intensities_is_a_ratio(small):
     small.X = 100 * small.X + 0.5
     calls(small, counts=False)

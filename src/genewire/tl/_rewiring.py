@@ -22,7 +22,7 @@ from genewire.core.rewiring.survey import NotCountsError
 from genewire.core.seeds import draw_seed
 from genewire.tl._within import in_subset, load_subsets, report_dropped
 
-_OTHERWISE = "If you have no counts, as with microarrays and proteomics, pass counts=False."
+_OTHERWISE = "For microarrays, proteomics and log-normalised cells, pass counts=False."
 _UNLIKE_METACELLS = 3
 
 
@@ -77,7 +77,7 @@ def rewiring(
     counts
         False for normalised values on a log scale, such as microarrays. From log-normalised
         single cells, the counts are recovered and used. Other values cannot be thinned, so if
-        they have dropouts, as FPKM has, a change of depth or level looks like rewiring.
+        they have dropouts, as FPKM and scaled cells do, a change of depth looks like rewiring.
     method
         "drivers" tells rewired genes from their partners. The name of any ranker of networks,
         such as "node2vec2rank" or "iherd", gives that ranker p-values.
@@ -117,6 +117,7 @@ def rewiring(
         n_permutations = 500 if method == "drivers" else 100
     data = store.destination(adata, mod, key_added, copy=copy)
     names = data.names()
+    conditions, samples = data.groups(groupby, groups), data.samples(sample_key)
     expression, thinned = _read(data, layer, counts=counts)
     settings = Settings(
         mask=None if mask_var is None else data.mask(mask_var),
@@ -127,7 +128,6 @@ def rewiring(
         n_jobs=n_jobs,
         seed=draw_seed(rng),
     )
-    conditions, samples = data.groups(groupby, groups), data.samples(sample_key)
     comparisons = plan_comparisons(conditions.labels, strategy, reference)
     known = pd.DataFrame({name: data.column(name) for name in as_list(covariates)})
     subsets = load_subsets(data, groupby, within)

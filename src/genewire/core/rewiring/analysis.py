@@ -15,6 +15,7 @@ from genewire.core.rewiring import drivers, pairs, rankers
 from genewire.core.rewiring.influence import Influence
 from genewire.core.rewiring.layout import FEW_ROWS, Layout, Rows
 from genewire.core.rewiring.preparation import Preparation
+from genewire.core.rewiring.recovery import has_dropouts
 from genewire.core.rewiring.residuals import (
     collect_moments,
     keeps_rows,
@@ -30,10 +31,8 @@ MIN_GENES = 5
 # Depth is measured on at least this many genes, so that no few genes set it.
 _DEPTH_GENES = 500
 _MAX_SAMPLES = 128
-# With more zeros than this, values that are not counts still depend on depth.
-_DROPOUTS = 0.1
-# Aberrant samples are looked for in bulk studies of up to this many values.
-_SCREENED_VALUES = 2**25
+# Aberrant samples are looked for in bulk studies: up to this share of zeros, and this many values.
+_BULK_ZEROS, _SCREENED_VALUES = 0.1, 2**25
 _UNTESTED = {
     "score": 0.0,
     "pval": 1.0,
@@ -99,7 +98,7 @@ def analyse(
     expression, zeros = expression.take(columns=columns), survey.take(varying).zero_share
     thinnings = _thinnings(layout, len(varying), settings)
     preparation = Preparation.of(expression, survey.take(columns), layout, len(varying), thinnings)
-    bulk = zeros <= _DROPOUTS and math.prod(expression.shape) <= _SCREENED_VALUES
+    bulk = zeros <= _BULK_ZEROS and math.prod(expression.shape) <= _SCREENED_VALUES
     if bulk or len(rows.groups) <= FEW_ROWS:
         layout = shrink_aberrant(expression, layout, preparation, settings.seed)
     moments = collect_moments(expression, layout, preparation, settings.seed, settings.n_jobs)
@@ -132,11 +131,12 @@ def analyse(
         for why, out in untested.items()
         if len(out)
     ]
-    if not settings.counts and zeros > _DROPOUTS:
+    if not settings.counts and has_dropouts(expression):
         notes.append(
-            f"{zeros:.0%} of the values are zero, as in single cells, and no counts can be "
-            "recovered from them. Depth and expression level cannot then be equalised, and a "
-            "change in either is called as rewiring. Use raw counts if you have them."
+            "The values have a floor or a long tail, as those of single cells do, and no counts "
+            "can be recovered from them. Depth and expression level cannot then be equalised, and "
+            "a change in either is called as rewiring. For single cells use counts, raw or "
+            "log-normalised but not scaled. Put other values on a log scale."
         )
     return Outcome(
         table,

@@ -16,8 +16,12 @@ from genewire.core.rewiring.thinning import Thinning
 # Molecules are normalised to this share of the typical depth before log1p. A larger target, such
 # as the usual 10,000, mostly amplifies the step from 0 to 1, which is noise.
 _SCALE = 0.5
-# With more counts than this for each molecule, they are reads. UMIs give 1.0 to 1.2.
-_AMPLIFIED = 1.5
+# Unpaired sides bear averaged thinnings only while each keeps this share of a typical gene.
+_SLIGHT = 0.85
+# In a plain total, a few abundant genes that change would reach every gene through its depth.
+# Above this quantile of the means, a power of 1 would give all an equal say. They get less, since
+# they tend to move as one module, as the ribosomal genes do.
+_ABUNDANT, _DAMPING = 0.75, 1.5
 
 
 class Job(NamedTuple):
@@ -46,8 +50,8 @@ class Preparation:
         Roughly each tested gene's prepared mean, taken off to keep sums from cancelling.
     thinning
         None if the values are not counts.
-    depth
-        The typical depth after thinning.
+    votes
+        What a count of each column adds to its row's depth, which is typically 1.
     scale
         What one count is worth at that depth.
     thinnings
@@ -58,7 +62,7 @@ class Preparation:
     detected: float
     centre: np.ndarray
     thinning: Thinning | None = None
-    depth: float = 1
+    votes: np.ndarray | None = None
     scale: float = 1
     thinnings: int = 1
 
@@ -71,12 +75,14 @@ class Preparation:
         means = survey.group_means.min(axis=0)
         if not thinnings:
             return cls(n_tested, detected, means)
-        thinning, scale = Thinning(survey.thinning_rates()), _SCALE
-        if (reads := survey.reads_per_molecule()) > _AMPLIFIED:
-            thinning = thinning.fit_lumps(expression, layout, survey.lacking_zeros(), 16 * reads)
-            scale /= reads
+        thinning = Thinning.of(expression, survey, layout.groups, layout.levels)
+        if layout.kind != "paired" and thinning.rates.mean(axis=(1, 2)).min() < _SLIGHT:
+            thinnings = 1
+        votes = np.maximum(means, np.quantile(means[means > 0], _ABUNDANT)) ** -_DAMPING
+        votes /= votes @ means
+        scale = _SCALE / thinning.reads
         centre = np.log1p(scale * means[:n_tested])
-        return cls(n_tested, detected, centre, thinning, means.sum(), scale, thinnings)
+        return cls(n_tested, detected, centre, thinning, votes, scale, thinnings)
 
     def unevenness(self, gene: int) -> np.ndarray | float:
         """Return by how much averaging has shrunk the errors of a gene's edges, on one side only.
@@ -92,9 +98,9 @@ class Preparation:
     def apply(self, job: Job, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """Return the terms to regress out and the values, both scaled by root weight."""
         block, terms = job.block.sorted_indices().astype(np.float64), job.covariates
-        if self.thinning is not None:
+        if self.thinning is not None and self.votes is not None:
             self.thinning.apply(block, job.groups, job.levels, rng)
-            depths = np.maximum(block.sum(axis=1), 1) / self.depth
+            depths = np.maximum(block @ self.votes, self.votes.max())
             by_entry = np.repeat(depths, np.diff(block.indptr))
             block.data = np.log1p(self.scale * block.data / by_entry)
             terms = np.column_stack([terms, np.log(depths), np.log(depths) ** 2])

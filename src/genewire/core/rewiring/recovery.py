@@ -16,8 +16,10 @@ from genewire.core.expression import Expression
 
 # The natural log of each base that is tried. 0 is no logarithm.
 _LOG_BASES = 1.0, np.log(2), np.log(10), 0.0
-# Small multiples tell, as rounding blurs the large ones. By chance, a tenth are this near a count.
-_SMALL, _NEAR, _SHARE = 20, 0.05, 0.95
+# Small multiples tell, as rounding blurs the large ones. By chance, a fifth are this near a count.
+_SMALL, _NEAR, _SHARE = 10, 0.02, 0.95
+# Log intensities have no floor and little skew. Single cells keep one or the other when rescaled.
+_AT_FLOOR, _SKEW = 0.1, 1.0
 
 
 def recover_counts(expression: Expression) -> Expression | None:
@@ -32,12 +34,21 @@ def recover_counts(expression: Expression) -> Expression | None:
     return None
 
 
+def has_dropouts(expression: Expression) -> bool:
+    """Tell from the first rows whether values are like those of single cells, however scaled."""
+    first = expression.take(slice(1000)).to_numpy()
+    centred = first - first.mean(axis=0)
+    skews = (centred**3).mean(axis=0) / np.maximum(centred.std(axis=0) ** 3, 1e-300)
+    at_floor = (first == first.min(axis=0)).mean() - 1 / len(first)
+    return bool(at_floor > _AT_FLOOR or np.median(skews) > _SKEW)
+
+
 def _counts(block: Any, log_base: float) -> sparse.csr_array:
     counts = _multiples(block, log_base)
     if not _are_whole(_telling(counts.data)) or not np.isfinite(counts.data).all():
         raise InputError(
-            "The first rows are normalised counts, but later ones were treated in another way. "
-            "Use the raw counts, or normalise all rows alike."
+            "The first rows are normalised counts, but those of later rows cannot be recovered: "
+            "they were treated in another way, or too few genes are left. Use the raw counts."
         )
     counts.data = np.rint(counts.data)
     return counts
@@ -60,5 +71,5 @@ def _telling(multiples: np.ndarray) -> np.ndarray:
 
 
 def _are_whole(multiples: np.ndarray) -> bool:
-    whole = (np.abs(multiples - np.rint(multiples)) < _NEAR) & (multiples > 1.5)
+    whole = (np.abs(multiples - np.rint(multiples)) < _NEAR * multiples) & (multiples > 1.5)
     return bool(whole.sum() >= _SHARE * len(multiples))

@@ -6,16 +6,18 @@ would equalise the means, but leave one side with fewer dropouts and so stronger
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
 from genewire.core.expression import Expression
-from genewire.core.rewiring.layout import Layout
+from genewire.core.rewiring.survey import Survey
 
 # The gamma shape of the reads that one molecule gives.
 _EVENNESS = 1.5
+# With more counts than this for each molecule, they are reads. UMIs give 1.0 to 1.2.
+_AMPLIFIED = 1.5
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,25 @@ class Thinning:
     ----------
     rates
         Groups x levels x columns, the share of molecules to keep.
+    reads
+        The typical number of counts for each molecule.
     lumps
         Groups x columns, the reads in a molecule. None if each count is a molecule.
     """
 
     rates: np.ndarray
+    reads: float = 1
     lumps: np.ndarray | None = None
+
+    @classmethod
+    def of(
+        cls, expression: Expression, survey: Survey, groups: np.ndarray, levels: np.ndarray
+    ) -> Thinning:
+        """Plan for the rows and columns that were surveyed."""
+        rates, reads = survey.thinning_rates(), survey.reads_per_molecule()
+        if reads <= _AMPLIFIED:
+            return cls(rates)
+        return cls(rates, reads)._with_lumps(expression, groups, levels, survey.lacking_zeros())
 
     def apply(
         self,
@@ -52,27 +67,27 @@ class Thinning:
         kept, lost = rng.gamma(shape * n_kept), rng.gamma(shape * (molecules - n_kept))
         block.data[thinned] = counts * kept / (kept + lost)
 
-    def fit_lumps(
-        self, expression: Expression, layout: Layout, wanted: np.ndarray, largest: float
+    def _with_lumps(
+        self, expression: Expression, groups: np.ndarray, levels: np.ndarray, wanted: np.ndarray
     ) -> Thinning:
         """Find the lumps with which thinning makes the `wanted` zeros, as groups x columns.
 
         They come out small where one side was only sequenced less deeply. A gene with few zeros
         says little, and stays within about a doubling of the lump that suits its group.
         """
-        doublings = np.arange(0, np.log2(largest), 0.5)
+        doublings = np.arange(0, np.log2(16 * self.reads), 0.5)
         made = np.zeros((len(doublings), *wanted.shape))
         for part, block in expression.blocks():
             block = sparse.csr_array(block)
-            thinned, groups, rates = self._entries(block, layout.groups[part], layout.levels[part])
-            counts, places = block.data[thinned], groups * wanted.shape[1] + block.indices[thinned]
+            thinned, own, rates = self._entries(block, groups[part], levels[part])
+            counts, places = block.data[thinned], own * wanted.shape[1] + block.indices[thinned]
             for zeros, lump in zip(made, 2**doublings, strict=True):
                 lost = (1 - rates) ** _molecules(counts, lump)
                 zeros += np.bincount(places, lost, wanted.size).reshape(wanted.shape)
         usual = doublings[np.abs((made - wanted).sum(axis=2)).argmin(axis=0)]
         misfit = (made - wanted) ** 2 / (1 + made[-1] + np.abs(wanted))
         misfit += (doublings[:, None] - usual)[..., None] ** 2
-        return Thinning(self.rates, 2 ** doublings[misfit.argmin(axis=0)])
+        return replace(self, lumps=2 ** doublings[misfit.argmin(axis=0)])
 
     def _entries(
         self, block: sparse.csr_array, groups: np.ndarray, levels: np.ndarray
