@@ -90,7 +90,8 @@ def test_lower_depth_in_single_cells_is_not_taken_for_rewiring(form):
     depth = np.repeat([1, 0.05], 400)[:, None]
     adata.X = form(np.log1p(np.random.default_rng(0).poisson(depth * np.exp(adata.X / 2))))
     assert (compared(adata, n_permutations=39)["pval"] < 0.05).mean() <= 0.2
-    assert (compared(adata, n_permutations=39, metric="weighted")["pval"] < 0.05).mean() > 0.5
+    faded = (compared(adata, n_permutations=39, metric="weighted")["pval"] < 0.05).mean()
+    assert faded > 0.5 if form is zscore else faded <= 0.2  # scaled values cannot be thinned
 
 
 def test_the_papers_null_calls_unchanged_sets_conserved():
@@ -290,3 +291,21 @@ def test_the_spectral_gap_outlasts_thresholdings_in_real_data(people):
         gaps[sparsifier] = np.array([np.linalg.eigvalsh(np.diag(w.sum(0)) - w)[1] for w in weights])
     assert (gaps["greedy"] > 1e-6).all()
     assert (gaps["greedy"] > gaps["threshold"]).mean() > 0.9
+
+
+def test_a_module_that_is_only_lowered_in_single_cells_does_not_differ():
+    rng = np.random.default_rng(0)
+    loadings = np.r_[np.linspace(0.3, 0.9, 20), np.zeros(100)]
+    counts = rng.poisson(np.exp(rng.normal(size=(3000, 1)) * loadings))
+    counts[1500:, 10:20] = rng.binomial(counts[1500:, 10:20], 0.02)
+    adata = ad.AnnData(np.log1p(1e4 * counts / counts.sum(axis=1, keepdims=True)))
+    adata.obs["group"] = np.repeat(["a", "b"], 1500)
+
+    def pvalue():
+        gw.tl.skeletons(adata, {"module": adata.var_names[:20]}, groupby="group", density=0.3)
+        gw.tl.compare_skeletons(adata, sample_key=None)
+        return gw.get.table(adata, "compare_skeletons")["pval"].item()
+
+    assert pvalue() > 0.05
+    adata.X *= rng.uniform(0.5, 2, adata.n_vars)  # which hides the counts, so nothing is thinned
+    assert pvalue() < 0.05

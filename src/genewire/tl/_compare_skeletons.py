@@ -22,12 +22,14 @@ from genewire.core.errors import (
 )
 from genewire.core.network import Network
 from genewire.core.parallel import parallel_map, slices
+from genewire.core.rewiring.recovery import recover_counts
 from genewire.core.seeds import draw_seed
 from genewire.core.significance.design import Design
 from genewire.core.significance.pvalues import adjust
 from genewire.core.skeleton import compare
 from genewire.core.skeleton.compare import Outcome, Settings
 from genewire.core.skeleton.distances import METRICS
+from genewire.core.skeleton.equalise import equalised
 from genewire.core.skeleton.model import Skeleton
 from genewire.core.skeleton.sparsifiers import require_size
 from genewire.core.skeleton.values import GeneValues, network_weights
@@ -64,6 +66,8 @@ def compare_skeletons(
     """Test which gene sets' skeletons differ between groups (after Duvall and Braun).
 
     Both sides are pruned to the same number of edges, and so is each permutation of the labels.
+    From log-normalised single cells the counts are first recovered and thinned, as in
+    `tl.rewiring`, since depth and expression level change skeletons too.
 
     Parameters
     ----------
@@ -134,8 +138,8 @@ def compare_skeletons(
     _require_feasible(sets, stored, 2 * len(comparisons) * (n_permutations + 1))
 
     if made.get("network") is None:
-        test, source = _test_expression, _rows(data, stored, sets, comparisons, sample_key)
-        deep = not data.is_metacells and source[0].dropouts() <= _FEW_DROPOUTS
+        test = _test_expression
+        source, deep = _rows(data, stored, sets, comparisons, sample_key, seed)
     else:
         test, source = _test_networks, _source_networks(data, stored, found)
         deep = False
@@ -225,8 +229,9 @@ def _rows(
     sets: dict[str, list[str]],
     comparisons: list[Comparison],
     sample_key: str | None,
-) -> Any:
-    """Return the expression with each row's group, sample and oddness, if all can be tested."""
+    seed: int,
+) -> tuple[Any, bool]:
+    """Return the rows of each choice of groups, and whether the values are free of dropouts."""
     made = stored.result.params
     groups, samples = data.groups(made["groupby"], stored.groups), data.samples(sample_key)
     if samples is not None:
@@ -234,8 +239,22 @@ def _rows(
     groups.require_size(_MIN_ROWS)
     for comparison in comparisons:
         Design.of(groups.codes, comparison, samples)
-    values = GeneValues(data.normalised(made.get("layer")), data.names(), sets.values())
-    return values, groups.codes, samples, values.oddness()
+    expression, names = data.normalised(made.get("layer")), data.names()
+    values = GeneValues(expression, names, sets.values())
+    deep = not data.is_metacells and values.dropouts() <= _FEW_DROPOUTS
+    names, order = names.sort_values(return_indexer=True)
+    counts = None if deep else recover_counts(expression.take(columns=order))
+    used = names.isin(values.positions)
+    source, oddness = {}, values.oddness()
+    for chosen in {frozenset(comparison.groups) for comparison in comparisons}:
+        at: Any
+        rows = at = np.flatnonzero(np.isin(groups.codes, list(chosen)))
+        if counts is not None:
+            thinned = equalised(counts.take(rows), groups.codes[rows], used, seed)
+            values, at = GeneValues(thinned, names[used], sets.values()), slice(None)
+        known = groups.codes[rows], None if samples is None else samples[rows], oddness[rows]
+        source[chosen] = values, at, known
+    return source, deep
 
 
 def _densities(
@@ -248,10 +267,9 @@ def _densities(
 
 
 def _test_expression(job: _Job, source: Any, settings: Settings) -> Outcome:
-    (genes, comparison, densities), (values, groups, samples, oddness) = job, source
-    rows = np.flatnonzero(np.isin(groups, comparison.groups))
-    samples = None if samples is None else samples[rows]
-    known = values.take(genes, rows), groups[rows], samples, oddness[rows]
+    genes, comparison, densities = job
+    values, rows, (groups, samples, oddness) = source[frozenset(comparison.groups)]
+    known = values.take(genes, rows), groups, samples, oddness
     return compare.compare_values(*known, comparison, densities, settings)
 
 
