@@ -2,7 +2,9 @@
 
 #' Test which gene sets' skeletons differ between groups (after Duvall and Braun)
 #'
-#' Both sides are pruned to the same number of edges, and so is each permutation of the labels.
+#' Both sides are pruned to the same number of edges, and so is each permutation of the labels. From
+#' log-normalised single cells the counts are first recovered and thinned, as in `rewiring()`, since
+#' depth and expression level change skeletons too.
 #'
 #' Writes a table to `metadata[keyAdded]`, with a row for each `gene_set` and `comparison`:
 #'

@@ -5,8 +5,8 @@
 #' `getRanking()` gives `score` (the size of the Wald statistic), `log2_fold_change`, `pval`,
 #' `padj`, `stat`, `standard_error` and `base_mean`. As in DESeq2, `pval` is missing for a gene with
 #' an outlying count, which scores 0, and `padj` also for one with too few counts. Genes without
-#' counts are not ranked. `getTable()` lists the summed samples, and with `name="dropped"` what was
-#' left out.
+#' counts are not ranked, nor those too rare for a side that is much shallower than the other.
+#' `getTable()` lists the summed samples, and with `name="dropped"` what was left out.
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].

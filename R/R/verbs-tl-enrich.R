@@ -24,7 +24,8 @@
 #' @param maxSize The sizes of the sets to test, counting only the genes tested.
 #' @param topShare The share of a ranking that "ora" takes.
 #' @param background For "ora": all genes tested, or only those in a set that is tested.
-#' @param geneSymbols A `rowData` column to match the sets on, instead of the genes' names.
+#' @param geneSymbols A `rowData` column to match the sets on, instead of the genes' names. Except
+#'   by "permutation", a symbol with several rows counts once, by the first in name order.
 #' @param nPermutations For "gsea": the random sets by which gseapy normalises scores. P-values do
 #'   not use them.
 #' @param rng The seed. R's own random state is neither used nor changed.

@@ -39,7 +39,7 @@ graphletDegrees <- function(x, network = "network", keyAdded = "graphlet_degrees
 
 #' Measure how much the groups' networks differ in shape (Yaveroglu et al. 2014)
 #'
-#' The distances ignore which gene is where, and have no p-value.
+#' The distances ignore which gene is where and the nodes without edges, and have no p-value.
 #'
 #' `getTable()` returns a row for each pair of groups, `first` and `second`: the graphlet
 #' correlation distance `gcd11`, and the distances in `degree_distribution`, `diameter` and mean

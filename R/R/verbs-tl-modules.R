@@ -4,7 +4,8 @@
 #'
 #' Genes are clustered by average linkage on 1 - topological overlap, and the tree is cut by the
 #' dynamic hybrid method. For a network straight from `coexpression()`, modules are then trimmed and
-#' merged by their eigengenes. The defaults are those of WGCNA's `blockwiseModules`.
+#' merged by their eigengenes, and dropped if they are no tighter than chance allows. The defaults
+#' are those of WGCNA's `blockwiseModules`, which lacks that last step.
 #'
 #' Writes the consensus modules, or the only group's, to `rowData[keyAdded]`, and each of several
 #' groups' to `rowData["{key_added}_module_{group}"]`. Either serves as `gene_sets`. Modules are

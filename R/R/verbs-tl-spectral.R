@@ -4,7 +4,8 @@
 #'
 #' Writes a ranking for each group: the diffused `score`, the `initial` one, and `unassigned` for
 #' nodes that touch no copy of the graphlet, which keep their score. It has no p-value, and hubs
-#' gather heat from any start.
+#' gather heat from any start. Nodes without any edge are also flagged `isolated`, and left out of
+#' enrichment and `compareDiffusions()`.
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
@@ -46,15 +47,16 @@ diffusion <- function(x, score, operator = "standard", network = "network", alph
 #'
 #' Writes `cluster` and `stability` to `rowData` or `colData`. Cluster "0" is the largest, and nodes
 #' that touch no copy of the graphlet are "unassigned". Stability is the mean share of a node's
-#' cluster that one run puts with it. `getTable()` returns the clusters' sizes.
+#' cluster that one run puts with it. `getTable()` returns the clusters' sizes. Nodes without any
+#' edge are also flagged `isolated`, and left out of enrichment.
 #'
 #' @param x A `SingleCellExperiment`, `SummarizedExperiment` or `Seurat` object. Tools also take a
 #'   matrix, an igraph graph or a list of either; see [genewire-package].
 #' @param operator As in `spectralEmbedding()`.
 #' @param network As in `spectralEmbedding()`.
 #' @param nClusters By default sqrt(n / 2), for the n nodes that the operator joins to any other.
-#'   "eigengap" counts the eigenvalues before their widest gap. Clusters never span components, so a
-#'   network in many pieces gets more, with a warning.
+#'   "eigengap" counts the eigenvalues before their widest gap, for up to 100 clusters. Clusters
+#'   never span components, so a network in many pieces gets more, with a warning.
 #' @param nRuns The number of k-means runs that are merged into one clustering.
 #' @param rng The seed. R's own random state is neither used nor changed.
 #' @param keyAdded As in `spectralEmbedding()`.

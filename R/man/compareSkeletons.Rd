@@ -66,7 +66,9 @@ own.}
 \code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
-Both sides are pruned to the same number of edges, and so is each permutation of the labels.
+Both sides are pruned to the same number of edges, and so is each permutation of the labels. From
+log-normalised single cells the counts are first recovered and thinned, as in \code{rewiring()}, since
+depth and expression level change skeletons too.
 }
 \details{
 Writes a table to \code{metadata[keyAdded]}, with a row for each \code{gene_set} and \code{comparison}:

@@ -64,8 +64,8 @@ otherwise "logcounts" (for Seurat, "data"). An experiment without it gives its f
 \code{getRanking()} gives \code{score} (the size of the Wald statistic), \code{log2_fold_change}, \code{pval},
 \code{padj}, \code{stat}, \code{standard_error} and \code{base_mean}. As in DESeq2, \code{pval} is missing for a gene with
 an outlying count, which scores 0, and \code{padj} also for one with too few counts. Genes without
-counts are not ranked. \code{getTable()} lists the summed samples, and with \code{name="dropped"} what was
-left out.
+counts are not ranked, nor those too rare for a side that is much shallower than the other.
+\code{getTable()} lists the summed samples, and with \code{name="dropped"} what was left out.
 }
 \examples{
 \donttest{

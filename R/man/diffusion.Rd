@@ -41,7 +41,8 @@ of a ranking such as "rewiring". High must mean important. Nodes without a value
 \description{
 Writes a ranking for each group: the diffused \code{score}, the \code{initial} one, and \code{unassigned} for
 nodes that touch no copy of the graphlet, which keep their score. It has no p-value, and hubs
-gather heat from any start.
+gather heat from any start. Nodes without any edge are also flagged \code{isolated}, and left out of
+enrichment and \code{compareDiffusions()}.
 }
 \examples{
 \donttest{

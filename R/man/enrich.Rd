@@ -43,7 +43,8 @@ clusters. "ulm", "mlm", "zscore", "waggr" and "viper" are decoupler's.}
 
 \item{background}{For "ora": all genes tested, or only those in a set that is tested.}
 
-\item{geneSymbols}{A \code{rowData} column to match the sets on, instead of the genes' names.}
+\item{geneSymbols}{A \code{rowData} column to match the sets on, instead of the genes' names. Except
+by "permutation", a symbol with several rows counts once, by the first in name order.}
 
 \item{nPermutations}{For "gsea": the random sets by which gseapy normalises scores. P-values do
 not use them.}

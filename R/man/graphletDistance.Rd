@@ -26,7 +26,7 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 \code{SingleCellExperiment}, is kept in \code{metadata()} or \code{Misc()}; see \link{genewire-package}.
 }
 \description{
-The distances ignore which gene is where, and have no p-value.
+The distances ignore which gene is where and the nodes without edges, and have no p-value.
 }
 \details{
 \code{getTable()} returns a row for each pair of groups, \code{first} and \code{second}: the graphlet

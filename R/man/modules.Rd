@@ -58,7 +58,8 @@ network without expression, R takes the overlap and cuts the tree.}
 \description{
 Genes are clustered by average linkage on 1 - topological overlap, and the tree is cut by the
 dynamic hybrid method. For a network straight from \code{coexpression()}, modules are then trimmed and
-merged by their eigengenes. The defaults are those of WGCNA's \code{blockwiseModules}.
+merged by their eigengenes, and dropped if they are no tighter than chance allows. The defaults
+are those of WGCNA's \code{blockwiseModules}, which lacks that last step.
 }
 \details{
 Writes the consensus modules, or the only group's, to \code{rowData[keyAdded]}, and each of several

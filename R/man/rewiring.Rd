@@ -48,8 +48,9 @@ apart. Values with too little data are skipped, with a warning.}
 so that a shift in cell-type shares is not taken for rewiring. One that describes samples, such
 as batch or age, may have an effect of its own on the correlations.}
 
-\item{counts}{FALSE for normalised values on a log scale, such as microarrays. They cannot be
-thinned, so in single cells a change of depth or level then looks like rewiring.}
+\item{counts}{FALSE for normalised values on a log scale, such as microarrays. From
+log-normalised single cells, the counts are recovered and used. Other values cannot be thinned,
+so if they have dropouts, as FPKM and scaled cells do, a change of depth looks like rewiring.}
 
 \item{method}{"drivers" tells rewired genes from their partners. The name of any ranker of
 networks, such as "node2vec2rank" or "iherd", gives that ranker p-values.}

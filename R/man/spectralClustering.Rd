@@ -24,8 +24,8 @@ matrix, an igraph graph or a list of either; see \link{genewire-package}.}
 \item{network}{As in \code{spectralEmbedding()}.}
 
 \item{nClusters}{By default sqrt(n / 2), for the n nodes that the operator joins to any other.
-"eigengap" counts the eigenvalues before their widest gap. Clusters never span components, so a
-network in many pieces gets more, with a warning.}
+"eigengap" counts the eigenvalues before their widest gap, for up to 100 clusters. Clusters
+never span components, so a network in many pieces gets more, with a warning.}
 
 \item{nRuns}{The number of k-means runs that are merged into one clustering.}
 
@@ -42,7 +42,8 @@ network in many pieces gets more, with a warning.}
 \description{
 Writes \code{cluster} and \code{stability} to \code{rowData} or \code{colData}. Cluster "0" is the largest, and nodes
 that touch no copy of the graphlet are "unassigned". Stability is the mean share of a node's
-cluster that one run puts with it. \code{getTable()} returns the clusters' sizes.
+cluster that one run puts with it. \code{getTable()} returns the clusters' sizes. Nodes without any
+edge are also flagged \code{isolated}, and left out of enrichment.
 }
 \examples{
 \donttest{
