@@ -23,7 +23,7 @@ COMMANDS = [
     "graphlets counts",
     "graphlets interactome",
     "graphlet_paper",
-    "iherd repeatability moved early-late regulators speed",
+    "iherd repeatability moved regrouped early-late regulators speed",
     "geometry speed --sizes 500 2080",
     "geometry naming",
     "geometry landmarks",

@@ -13,7 +13,6 @@ from genewire.core.spectral import random_start, top_eigenpairs
 from genewire.core.tiles import dot_rows
 
 _SMALL = 600
-_TOLERANCE = 1e-7
 _MAX_DEGREE = 400
 _MAX_ROUNDS = 200
 
@@ -27,7 +26,9 @@ def null_space(laplacian: Laplacian) -> sparse.csr_array:
     return sparse.csr_array((unit, (np.arange(len(null)), component)))
 
 
-def lowest_eigenpairs(laplacian: Laplacian, k: int) -> tuple[np.ndarray, np.ndarray]:
+def lowest_eigenpairs(
+    laplacian: Laplacian, k: int, tolerance: float = 1e-7
+) -> tuple[np.ndarray, np.ndarray]:
     """Return the `k` smallest eigenvalues beyond those of `null_space`, and their vectors."""
     n, bound, null = len(laplacian), laplacian.bound, null_space(laplacian)
     k = min(k, n - null.shape[1])
@@ -48,15 +49,15 @@ def lowest_eigenpairs(laplacian: Laplacian, k: int) -> tuple[np.ndarray, np.ndar
     require_memory(250 * n * k, f"Finding {k:,} eigenvectors", "Ask for fewer.")
     if laplacian.thin:
         start = random_start(np.arange(n), k + max(k // 2, 10), np.float64)
-        return _filtered_iteration(laplacian.dot, centre, start, k, bound)
+        return _filtered_iteration(laplacian.dot, centre, start, k, bound, tolerance)
     top = 1.01 * bound
     start = centre(random_start(np.arange(n), max(k, 8), np.float64))
-    found = top_eigenpairs(lambda vectors: top * vectors - lifted(vectors), start, k, _TOLERANCE)
+    found = top_eigenpairs(lambda vectors: top * vectors - lifted(vectors), start, k, tolerance)
     return (top - found.values).clip(0), found.vectors
 
 
 def _filtered_iteration(
-    dot: Product, centre: Product, block: np.ndarray, k: int, bound: float
+    dot: Product, centre: Product, block: np.ndarray, k: int, bound: float, tolerance: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """Subspace iteration with a Chebyshev filter (Zhou et al. 2006).
 
@@ -69,7 +70,7 @@ def _filtered_iteration(
         values, turn = np.linalg.eigh(dot_rows(block.T, image.T))
         block, image = block @ turn, image @ turn
         residuals = np.linalg.norm(image - block * values, axis=0)[:k]
-        if residuals.max() <= 10 * _TOLERANCE * max(values[k - 1], 1e-6):
+        if residuals.max() <= 10 * tolerance * max(values[k - 1], 1e-6):
             return values[:k].clip(0), block[:, :k]
         # The margin keeps a repeated eigenvalue that fills the block out of the damped range.
         cut = min(max(values[-1], 1.05 * values[k - 1], 1e-9), 0.99 * bound)
