@@ -160,8 +160,8 @@
   .isColumn(entry) || (view$singleCell && (isPairs || isPoints))
 }
 
-.storeResults <- function(view, results) {
-  changes <- list()
+# Further `changes` go into the same write, which is slow on an S4 object.
+.storeResults <- function(view, results, changes = list()) {
   copies <- .copies(.records(view))
   set <- function(slot, name, value) changes[[slot]][name] <<- list(value)
   for (key in names(results)) {
@@ -203,8 +203,8 @@
     .newExperiment(layers, names)
   }
   slots$var <- c(slots$var, slots$varm)
-  x <- .view(x, NULL)$write(slots[c("obs", "var", "obsm", "obsp", "varp", "uns")])
-  .storeResults(.view(x, NULL), slots$results)
+  changes <- lapply(slots[c("obs", "var", "obsm", "obsp", "varp", "uns")], as.list)
+  .storeResults(.view(x, NULL), slots$results, changes)
 }
 
 .assign <- function(container, values) {
