@@ -100,6 +100,7 @@ def partners(
         ax.scatter(table[column], rows, color=color, label=literal(", ".join(groups)), zorder=2)
     ax.set_yticks(rows, [literal(name) for name in names])
     ax.set(ylim=(max(len(rows), 1) - 0.4, -0.6), xlabel=literal(f"Correlation with {title}"))
+    ax.locator_params(axis="x", nbins=5)
     ax.set_title(literal(f"{title}, {label}"))
     side_legend(ax, handletextpad=0)
     return finish(ax, show)
