@@ -12,6 +12,8 @@ from scipy import sparse
 from genewire.core.memory import require_memory
 from genewire.core.parallel import slices
 
+TARGET_SUM = 1e4
+
 _BLOCK_ENTRIES = 2**24
 
 
@@ -123,6 +125,18 @@ def _canonical(block: Any) -> Any:
     block = sparse.csr_array(block)
     block.sum_duplicates()
     return block
+
+
+def log_normalised(block: sparse.csr_array) -> sparse.csr_array:
+    """Turn a block of counts, held as floats, into log(1 + counts per 10,000), in place."""
+    block.data *= np.repeat(TARGET_SUM / block.sum(axis=1).clip(min=1), np.diff(block.indptr))
+    np.log1p(block.data, out=block.data)
+    return block
+
+
+def floor_share(values: np.ndarray) -> float:
+    """Return the share of values that repeat their column's lowest, as zero counts do."""
+    return float((values == values.min(axis=0)).mean() - 1 / len(values))
 
 
 def are_counts(values: np.ndarray) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -42,6 +42,16 @@ _MIN_ROWS = 5
 _FEW_DROPOUTS = 0.01
 # Of weights that are computed anew from a factor in single precision.
 _ROUNDING = 1e-4
+
+
+class _Rows(NamedTuple):
+    """The rows of some groups: where they are in `values`, and what is known of each."""
+
+    values: GeneValues
+    positions: np.ndarray
+    groups: np.ndarray
+    samples: np.ndarray | None
+    oddness: np.ndarray
 
 
 def compare_skeletons(
@@ -247,13 +257,14 @@ def _rows(
     used = names.isin(values.positions)
     source, oddness = {}, values.oddness()
     for chosen in {frozenset(comparison.groups) for comparison in comparisons}:
-        at: Any
-        rows = at = np.flatnonzero(np.isin(groups.codes, list(chosen)))
-        if counts is not None:
-            thinned = equalised(counts.take(rows), groups.codes[rows], used, seed)
-            values, at = GeneValues(thinned, names[used], sets.values()), slice(None)
+        rows = np.flatnonzero(np.isin(groups.codes, list(chosen)))
         known = groups.codes[rows], None if samples is None else samples[rows], oddness[rows]
-        source[chosen] = values, at, known
+        if counts is None:
+            source[chosen] = _Rows(values, rows, *known)
+        else:
+            thinned = equalised(counts.take(rows), groups.codes[rows], used, seed)
+            own = GeneValues(thinned, names[used], sets.values())
+            source[chosen] = _Rows(own, np.arange(len(rows)), *known)
     return source, deep
 
 
@@ -268,8 +279,8 @@ def _densities(
 
 def _test_expression(job: _Job, source: Any, settings: Settings) -> Outcome:
     genes, comparison, densities = job
-    values, rows, (groups, samples, oddness) = source[frozenset(comparison.groups)]
-    known = values.take(genes, rows), groups, samples, oddness
+    rows: _Rows = source[frozenset(comparison.groups)]
+    known = rows.values.take(genes, rows.positions), rows.groups, rows.samples, rows.oddness
     return compare.compare_values(*known, comparison, densities, settings)
 
 

@@ -11,7 +11,7 @@ from genewire import store
 from genewire.core.clusters import cluster_labels
 from genewire.core.errors import InputError, check_between, check_integer, warn
 from genewire.core.graphlets.clustering import spectral_clusters
-from genewire.core.graphlets.components import NONE, components
+from genewire.core.graphlets.components import NONE
 from genewire.core.graphlets.diffusion import diffuse
 from genewire.core.graphlets.embedding import eigenmap
 from genewire.core.graphlets.operators import WEIGHTED, build_operator, operator_name
@@ -216,9 +216,8 @@ def _initial_scores(
 
 def _flag_isolated(graph: Network, component: np.ndarray) -> dict[str, np.ndarray]:
     """Flag the nodes without any edge, which are no background for this group's network."""
-    if not (component == NONE).any():
-        return {}
-    isolated = components(graph) == NONE
+    left_out = component == NONE
+    isolated = left_out & ~graph.linked(left_out)
     # A network without edges finds nothing on any background, and must not stop the others.
     return {"isolated": isolated} if 0 < isolated.sum() < len(isolated) else {}
 

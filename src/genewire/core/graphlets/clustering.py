@@ -13,7 +13,7 @@ from genewire.core.network import Network
 from genewire.core.parallel import progress
 
 _FEWEST_GAPS, _MOST_GAPS = 10, 100
-_ROUGH = 5e-3
+_ROUGH_TOLERANCE = 5e-3
 _CLEAR_RISE = 1.5  # past its tenth eigenvalue, even a ring's normalised spectrum rises by less
 
 
@@ -66,12 +66,12 @@ def spectral_clusters(
     laplacian = prepared.laplacian(used)
     null = null_space(laplacian)
     parts = null.shape[1]
-    wanted = _worth_solving(laplacian, parts, max(count, _FEWEST_GAPS)) if by_gap else count - parts
+    usual = max(count, _FEWEST_GAPS)
+    wanted = _worth_solving(laplacian, parts, usual) if by_gap else count - parts
     values, vectors = lowest_eigenpairs(laplacian, wanted)
     values = np.concatenate([np.zeros(parts), values])
     if by_gap:
-        usual = parts + max(count, _FEWEST_GAPS) - 1
-        count = eigengap(values[: max(len(laplacian) // 2, parts) + 1], usual)
+        count = eigengap(values[: max(len(laplacian) // 2, parts) + 1], parts + usual - 1)
     if count > parts:
         runs = _runs(laplacian, vectors[:, : count - parts], n_runs, np.random.default_rng(rng))
         merged, stability[laplacian.positions] = consensus(runs)
@@ -83,7 +83,7 @@ def _worth_solving(laplacian: Laplacian, parts: int, usual: int) -> int:
     """Count the eigenvalues to find exactly. Those further on are crowded, so look roughly."""
     if (most := min(len(laplacian) // 4, _MOST_GAPS)) <= usual:
         return usual
-    rough = np.concatenate([np.zeros(parts), lowest_eigenpairs(laplacian, most, _ROUGH)[0]])
+    rough = np.r_[np.zeros(parts), lowest_eigenpairs(laplacian, most, _ROUGH_TOLERANCE)[0]]
     return max(usual, eigengap(rough, parts + usual - 1) - parts + 1)
 
 

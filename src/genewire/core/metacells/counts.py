@@ -7,12 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from genewire.core.errors import InputError
-from genewire.core.expression import Expression, are_counts
+from genewire.core.expression import TARGET_SUM, Expression, are_counts, log_normalised
 from genewire.core.parallel import progress
 from genewire.core.spectral import random_start, top_eigenpairs
 from genewire.core.tiles import gram
-
-TARGET_SUM = 1e4
 
 _FITTED_CELLS = 10_000
 _FITTED_GENES = 2_000
@@ -27,7 +25,7 @@ def principal_components(
     """
     n_cells = counts.shape[0]
     chosen = np.sort(rng.choice(n_cells, min(n_cells, _FITTED_CELLS), replace=False))
-    sample = sparse.vstack([_log_normalised(block) for _, block in _blocks(counts.take(chosen))])
+    sample = sparse.vstack([log_normalised(block) for _, block in _blocks(counts.take(chosen))])
     means = sample.sum(axis=0) / len(chosen)
     variances = sample.power(2).sum(axis=0) / len(chosen) - means**2
     genes = name_order[np.argsort(-variances[name_order], kind="stable")[:_FITTED_GENES]]
@@ -44,7 +42,7 @@ def principal_components(
     del sample, centred
     coordinates, centre = np.empty((n_cells, axes.shape[1])), means @ loadings
     for part, block in _blocks(counts, "Principal components"):
-        coordinates[part] = _log_normalised(block) @ loadings - centre
+        coordinates[part] = log_normalised(block) @ loadings - centre
     return coordinates
 
 
@@ -80,13 +78,6 @@ def _blocks(
             )
         values = block.data.astype(np.float64)
         yield part, sparse.csr_array((values, block.indices, block.indptr), block.shape)
-
-
-def _log_normalised(block: sparse.csr_array) -> sparse.csr_array:
-    """Normalise a block in place."""
-    block.data *= np.repeat(TARGET_SUM / block.sum(axis=1).clip(min=1), np.diff(block.indptr))
-    np.log1p(block.data, out=block.data)
-    return block
 
 
 @numba.njit(cache=True, nogil=True)

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from genewire.core.errors import InputError
-from genewire.core.expression import Expression
+from genewire.core.expression import Expression, floor_share
 
 # The natural log of each base that is tried. 0 is no logarithm.
 _LOG_BASES = 1.0, np.log(2), np.log(10), 0.0
@@ -39,8 +39,7 @@ def has_dropouts(expression: Expression) -> bool:
     first = expression.take(slice(1000)).to_numpy()
     centred = first - first.mean(axis=0)
     skews = (centred**3).mean(axis=0) / np.maximum(centred.std(axis=0) ** 3, 1e-300)
-    at_floor = (first == first.min(axis=0)).mean() - 1 / len(first)
-    return bool(at_floor > _AT_FLOOR or np.median(skews) > _SKEW)
+    return bool(floor_share(first) > _AT_FLOOR or np.median(skews) > _SKEW)
 
 
 def _counts(block: Any, log_base: float) -> sparse.csr_array:

@@ -102,13 +102,11 @@ class Survey:
         have too few such genes, and give 1.
         """
         means, shares = (t.sum(axis=(0, 1)) / self.sizes.sum() for t in (self.sums, self.detected))
-        patchy = (shares >= MIN_DETECTED) & (shares < 0.9)
-        ratios = means[patchy] / -np.log1p(-shares[patchy])
-        return (
-            float(np.quantile(ratios, 0.25))
-            if patchy.sum() > 0.1 * (shares >= MIN_DETECTED).sum()
-            else 1.0
-        )
+        seen = shares >= MIN_DETECTED
+        patchy = seen & (shares < 0.9)
+        if patchy.sum() <= 0.1 * seen.sum():
+            return 1.0
+        return float(np.quantile(means[patchy] / -np.log1p(-shares[patchy]), 0.25))
 
     def _of_lowest(self, totals: np.ndarray) -> np.ndarray:
         """Return levels x genes: a total for each row, in the group with the lowest mean."""

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from genewire.core.errors import InputError, preview
-from genewire.core.expression import Expression
+from genewire.core.expression import Expression, floor_share
 from genewire.core.network import Network
 
 
@@ -44,7 +44,7 @@ class GeneValues:
         n_rows, n_genes = self.matrix.shape
         if sparse.issparse(self.matrix):
             return 1 - self.matrix.count_nonzero() / (n_rows * n_genes)
-        return float((self.matrix == self.matrix.min(axis=0)).mean() - 1 / n_rows)
+        return floor_share(self.matrix)
 
     def take(self, genes: list[str], rows: np.ndarray) -> np.ndarray:
         """Return rows x genes as a new float64 array."""
